@@ -1,0 +1,92 @@
+"""The rules of Tiến lên: pure, immutable, and with no input or output.
+
+>>> game = GameState.start(deal(bytes(32), [b""] * 4), Rules.resolve(Preset.SOUTHERN, seats=4))
+>>> while (seat := game.public.turn) is not None:
+...     game = game.play(seat, game.view(seat).legal_moves()[0])
+>>> sorted(game.public.places), sum(score(game).points)
+([0, 1, 2, 3], 0)
+"""
+
+from tienlen_rules.cards import (
+    DECK,
+    Card,
+    Hand,
+    Rank,
+    Suit,
+    format_cards,
+    hand_of,
+    mask_of,
+    parse_card,
+    parse_cards,
+    parse_hand,
+)
+from tienlen_rules.cuts import CutTable
+from tienlen_rules.errors import (
+    IllegalMoveError,
+    ImpossiblePositionError,
+    InvalidRecordError,
+    InvalidRulesError,
+    Refusal,
+    RulesError,
+    UnknownCardError,
+)
+from tienlen_rules.game_state import GameState, perft
+from tienlen_rules.generator import legal_plays
+from tienlen_rules.instant_wins import InstantWin, InstantWinKind
+from tienlen_rules.options import Preset, Rules, hand_size
+from tienlen_rules.plays import PASS, Attempt, Move, Pass, Play, Shape
+from tienlen_rules.public_state import Cut, PublicState, Turn
+from tienlen_rules.records import HandRecord
+from tienlen_rules.scoring import Payment, PaymentKind, Score, score
+from tienlen_rules.seat_view import SeatView
+from tienlen_rules.shuffle import commit, deal
+from tienlen_rules.values import rotten_plays, value_of
+
+__all__ = [
+    "DECK",
+    "PASS",
+    "Attempt",
+    "Card",
+    "Cut",
+    "CutTable",
+    "GameState",
+    "Hand",
+    "HandRecord",
+    "IllegalMoveError",
+    "ImpossiblePositionError",
+    "InstantWin",
+    "InstantWinKind",
+    "InvalidRecordError",
+    "InvalidRulesError",
+    "Move",
+    "Pass",
+    "Payment",
+    "PaymentKind",
+    "Play",
+    "Preset",
+    "PublicState",
+    "Rank",
+    "Refusal",
+    "Rules",
+    "RulesError",
+    "Score",
+    "SeatView",
+    "Shape",
+    "Suit",
+    "Turn",
+    "UnknownCardError",
+    "commit",
+    "deal",
+    "format_cards",
+    "hand_of",
+    "hand_size",
+    "legal_plays",
+    "mask_of",
+    "parse_card",
+    "parse_cards",
+    "parse_hand",
+    "perft",
+    "rotten_plays",
+    "score",
+    "value_of",
+]
