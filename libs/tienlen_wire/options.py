@@ -1,0 +1,58 @@
+"""Rules: a preset with overrides on the wire, every option decided in the library."""
+
+from tienlen.v1 import rules_pb2
+from tienlen_rules import CutTable, InvalidRulesError, Preset, Rules
+from tienlen_wire.errors import WireError, look_up
+
+_PRESETS_OUT = {
+    Preset.CLASSIC: rules_pb2.RULE_PRESET_CLASSIC,
+    Preset.SOUTHERN: rules_pb2.RULE_PRESET_SOUTHERN,
+}
+_PRESETS_IN: dict[int, Preset] = {
+    rules_pb2.RULE_PRESET_UNSPECIFIED: Preset.CLASSIC,
+    **{number: preset for preset, number in _PRESETS_OUT.items()},
+}
+_CUT_TABLES_OUT = {
+    CutTable.CLASSIC: rules_pb2.CUT_TABLE_CLASSIC,
+    CutTable.SOUTHERN: rules_pb2.CUT_TABLE_SOUTHERN,
+}
+_CUT_TABLES_IN: dict[int, CutTable | None] = {
+    rules_pb2.CUT_TABLE_UNSPECIFIED: None,
+    **{number: table for table, number in _CUT_TABLES_OUT.items()},
+}
+
+
+def preset_from_proto(message: rules_pb2.Rules) -> Preset:
+    return look_up(_PRESETS_IN, message.preset, "preset")
+
+
+def rules_from_proto(message: rules_pb2.Rules, seats: int) -> Rules:
+    """The rules at a table of this size. A WireError starts with the option at fault."""
+    has = message.HasField
+    try:
+        return Rules.resolve(
+            preset_from_proto(message),
+            seats,
+            cut_table=look_up(_CUT_TABLES_IN, message.cut_table, "cut_table"),
+            instant_wins=message.instant_wins if has("instant_wins") else None,
+            cuts_pay=message.cuts_pay if has("cuts_pay") else None,
+            rotten_cards=message.rotten_cards if has("rotten_cards") else None,
+            frozen_seats=message.frozen if has("frozen") else None,
+        )
+    except InvalidRulesError as error:
+        raise WireError(str(error)) from error
+
+
+def rules_to_proto(rules: Rules, preset: Preset | None = None) -> rules_pb2.Rules:
+    """The rules with every option set, so that `preset` is only a label.
+
+    Without one, the rules are labelled after their cut table.
+    """
+    return rules_pb2.Rules(
+        preset=_PRESETS_OUT[preset or Preset(rules.cut_table)],
+        cut_table=_CUT_TABLES_OUT[rules.cut_table],
+        instant_wins=rules.instant_wins,
+        cuts_pay=rules.cuts_pay,
+        rotten_cards=rules.rotten_cards,
+        frozen=rules.frozen_seats,
+    )

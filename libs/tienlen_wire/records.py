@@ -1,0 +1,52 @@
+"""Exported hands."""
+
+from tienlen.v1 import game_pb2
+from tienlen_rules import GameState, HandRecord, InvalidRecordError
+from tienlen_wire.errors import WireError
+from tienlen_wire.history import check_length, history_from_proto
+from tienlen_wire.moves import hands_from_proto, move_from_proto
+from tienlen_wire.options import rules_from_proto
+from tienlen_wire.results import check_result, forfeit_from_proto
+
+
+def verify_record(message: game_pb2.HandRecord) -> list[GameState]:
+    """Check a record's commitment, deal, moves and itemised result.
+
+    Gives the position after the deal, after each move, and after the forfeit if there is one.
+    Raises WireError, naming the first thing that is wrong.
+    """
+    try:
+        positions = _claims(message).verify()
+    except InvalidRecordError as error:
+        raise WireError(str(error)) from error
+    history_from_proto(message.moves).check_notes(positions[-1].public)
+    check_result(message.result, positions[-1])
+    for number, takeover in enumerate(message.takeovers, start=1):
+        if not _fits(takeover, message):
+            raise WireError(f"Takeover {number} has an impossible seat, reason or span of moves.")
+    return positions
+
+
+def _claims(message: game_pb2.HandRecord) -> HandRecord:
+    check_length(message.moves)
+    return HandRecord(
+        rules=rules_from_proto(message.rules, len(message.hands)),
+        commitment=message.commitment,
+        secret=message.shuffle.secret,
+        entropy=tuple(message.shuffle.entropy),
+        hands=tuple(tuple(sorted(hand)) for hand in hands_from_proto(message.hands)),
+        leader=message.leader if message.HasField("leader") else None,
+        moves=tuple((made.seat, move_from_proto(made.move)) for made in message.moves),
+        forfeited=forfeit_from_proto(message.result),
+        places=tuple(message.result.places),
+        points=tuple(message.result.points),
+    )
+
+
+def _fits(takeover: game_pb2.Takeover, record: game_pb2.HandRecord) -> bool:
+    until = takeover.until_move if takeover.HasField("until_move") else len(record.moves)
+    return (
+        0 <= takeover.seat < len(record.hands)
+        and takeover.reason in game_pb2.Absence.values()
+        and 0 <= takeover.from_move <= until <= len(record.moves)
+    )
