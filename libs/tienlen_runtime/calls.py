@@ -1,0 +1,158 @@
+"""What happens around every handler: decoding, the request id, errors, metrics and logs.
+
+A unary handler is `async (request, call) -> response`; a stream handler is an async generator
+of the same arguments. Either refuses by raising `ApiError`.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from typing import Any, NoReturn
+
+import grpc
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.message_factory import GetMessageClass
+
+from tienlen_runtime.errors import ApiError
+from tienlen_runtime.logs import REQUEST_ID_HEADER, adopt_request_id, log
+from tienlen_runtime.metrics import RPC_CALLS, RPC_DURATION, RPC_OPEN_STREAMS
+
+
+class Call:
+    """A call being handled."""
+
+    def __init__(self, method: str, context: "grpc.aio.ServicerContext[bytes, bytes]") -> None:
+        self.method = method
+        self._context = context
+        self._headers = tuple(context.invocation_metadata() or ())
+        self._interrupt: asyncio.Timeout | None = None
+        self._ending: ApiError | None = None
+
+    def header(self, name: str) -> str:
+        """The values of a text header, joined by commas as in HTTP. Empty when it is absent."""
+        return ",".join([str(value) for key, value in self._headers if key == name])
+
+    def peer(self) -> str:
+        """The caller's end of the connection, such as `ipv4:127.0.0.1:51000`."""
+        return self._context.peer()
+
+    def time_remaining(self) -> float | None:
+        """Seconds to the call's deadline, if it has one."""
+        remaining: float | None = self._context.time_remaining()
+        return remaining
+
+    def end_stream(self, error: ApiError, *, after: float = 0) -> None:
+        """End this stream with `error`, even while it is blocked on a reader.
+
+        Of several such requests, the one that falls due first wins.
+        """
+        if self._interrupt is None or self._interrupt.expired():
+            return
+        when = asyncio.get_running_loop().time() + after
+        planned = self._interrupt.when()
+        if planned is None or when < planned:
+            self._ending = error
+            self._interrupt.reschedule(when)
+
+    async def _send_all(self, messages: AsyncGenerator[Message, None]) -> None:
+        try:
+            async with aclosing(messages), asyncio.timeout(None) as self._interrupt:
+                async for message in messages:
+                    try:
+                        await self._context.write(message.SerializeToString())
+                    except (grpc.aio.InternalError, asyncio.InvalidStateError):
+                        # The reader hung up; gRPC's own cancellation is a moment behind.
+                        raise asyncio.CancelledError from None
+        except TimeoutError:
+            if self._ending is None:
+                raise
+            raise self._ending from None
+        finally:
+            self._interrupt = None
+
+
+class Method:
+    """One RPC, as gRPC calls it. It works on bytes so that it can refuse undecodable ones."""
+
+    def __init__(
+        self, descriptor: MethodDescriptor, handler: Callable[..., Any], open_streams: set[Call]
+    ) -> None:
+        self._name = descriptor.name
+        self._labels = (descriptor.containing_service.full_name, descriptor.name)
+        self._request_type = GetMessageClass(descriptor.input_type)
+        self._handler = handler
+        self._open_streams = open_streams
+        self._succeeded = RPC_CALLS.labels(*self._labels, "OK")
+        self.rpc_handler: grpc.RpcMethodHandler[bytes, bytes]
+        if descriptor.server_streaming:
+            self._streams = RPC_OPEN_STREAMS.labels(*self._labels)
+            self.rpc_handler = grpc.unary_stream_rpc_method_handler(self._stream)
+        else:
+            self._duration = RPC_DURATION.labels(*self._labels)
+            self.rpc_handler = grpc.unary_unary_rpc_method_handler(self._unary)
+
+    async def _unary(self, body: bytes, context: "grpc.aio.ServicerContext[bytes, bytes]") -> bytes:
+        started = time.perf_counter()
+        call = Call(self._name, context)
+        try:
+            pending: Awaitable[Message] = self._handler(self._decode(body, call), call)
+            response = (await pending).SerializeToString()
+        except (Exception, asyncio.CancelledError) as error:
+            refusal = self._record_failure(error, call)
+            # Some proxies lose an error that comes with no initial metadata.
+            await context.send_initial_metadata(())
+            await _abort(context, refusal)
+        finally:
+            self._duration.observe(time.perf_counter() - started)
+        self._record_success()
+        return response
+
+    async def _stream(self, body: bytes, context: "grpc.aio.ServicerContext[bytes, bytes]") -> None:
+        call = Call(self._name, context)
+        await context.send_initial_metadata(())
+        self._open_streams.add(call)
+        try:
+            with self._streams.track_inprogress():
+                await call._send_all(self._handler(self._decode(body, call), call))
+        except (Exception, asyncio.CancelledError) as error:
+            await _abort(context, self._record_failure(error, call))
+        finally:
+            self._open_streams.discard(call)
+        self._record_success()
+
+    def _decode(self, body: bytes, call: Call) -> Message:
+        try:
+            request = self._request_type.FromString(body)
+        except DecodeError:
+            name = self._request_type.DESCRIPTOR.name
+            raise ApiError("INVALID_REQUEST", f"The request is not a valid {name}.") from None
+        adopt_request_id(call.header(REQUEST_ID_HEADER) or getattr(request, "request_id", ""))
+        return request
+
+    def _record_success(self) -> None:
+        self._succeeded.inc()
+        log.debug("call", method=self._name, code="OK")
+
+    def _record_failure(self, error: BaseException, call: Call) -> ApiError:
+        """Count and log a failure, and say what the caller is told. A cancellation is re-raised."""
+        if isinstance(error, asyncio.CancelledError):
+            remaining = call.time_remaining()
+            code = "DEADLINE_EXCEEDED" if remaining is not None and remaining <= 0 else "CANCELLED"
+            RPC_CALLS.labels(*self._labels, code).inc()
+            raise error
+        if isinstance(error, ApiError):
+            refusal = error
+            # Only the reason: the message may name cards of a live hand. A flood is only counted.
+            write = log.debug if error.reason in ("RATE_LIMITED", "STREAM_EXPIRED") else log.info
+            write("call", method=self._name, code=error.code.name, reason=error.reason)
+        else:
+            refusal = ApiError("INTERNAL", "Something went wrong on the server.")
+            log.error("call", method=self._name, code="INTERNAL", exc_info=error)
+        RPC_CALLS.labels(*self._labels, refusal.code.name).inc()
+        return refusal
+
+
+async def _abort(context: "grpc.aio.ServicerContext[bytes, bytes]", error: ApiError) -> NoReturn:
+    await context.abort(error.code, error.message, error.trailers())

@@ -1,0 +1,60 @@
+"""Calls from one service to another: always with a deadline and the current request id."""
+
+from typing import TypeVar
+
+import grpc
+
+from tienlen_runtime.errors import REASON_TRAILER, STATUS_CODES, ApiError
+from tienlen_runtime.logs import REQUEST_ID_HEADER, log, request_id
+
+# With these, a frozen peer is noticed in 15 s.
+KEEPALIVE_OPTIONS = [
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 5000),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.max_pings_without_data", 0),
+]
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+
+
+def open_channel(target: str) -> grpc.aio.Channel:
+    """A channel that spreads calls over every address of `target`. Open it in the running loop.
+
+    `target` is HOST:PORT or any gRPC name, such as `ipv4:127.0.0.1:7401,127.0.0.1:7411`.
+    """
+    return grpc.aio.insecure_channel(
+        target,
+        options=[
+            ("grpc.lb_policy_name", "round_robin"),
+            ("grpc.initial_reconnect_backoff_ms", 100),
+            ("grpc.max_reconnect_backoff_ms", 1000),
+            ("grpc.dns_min_time_between_resolutions_ms", 1000),
+            ("grpc.enable_http_proxy", 0),
+            *KEEPALIVE_OPTIONS,
+        ],
+    )
+
+
+async def call(
+    rpc: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]",
+    request: Request,
+    *,
+    timeout: float,
+) -> Response:
+    """Make a unary call to one of our services.
+
+    Its refusals are raised as the same `ApiError`. Any other failure becomes UNAVAILABLE, with a
+    message that names no internal address.
+    """
+    try:
+        return await rpc(
+            request, timeout=timeout, metadata=((REQUEST_ID_HEADER, request_id.get()),)
+        )
+    except grpc.aio.AioRpcError as error:
+        reason = str((error.trailing_metadata() or grpc.aio.Metadata()).get(REASON_TRAILER))
+        if reason in STATUS_CODES:
+            raise ApiError(reason, error.details() or "") from None
+        log.debug("outgoing call failed", code=error.code().name, cause=error.details())
+        raise ApiError("UNAVAILABLE", "The game is unavailable for a moment. Try again.") from None

@@ -1,0 +1,72 @@
+"""The errors that services raise, and the one mapping from a reason to a gRPC status."""
+
+from google.protobuf.any_pb2 import Any as AnyMessage
+from google.rpc.error_details_pb2 import ErrorInfo
+from google.rpc.status_pb2 import Status
+from grpc import StatusCode
+
+from tienlen.v1.errors_pb2 import ErrorReason, Refusal
+
+DOMAIN = "tienlen"
+REASON_TRAILER = "tienlen-reason"
+_PREFIX = "ERROR_REASON_"
+# Trailers over 8 KiB make gRPC clients drop the status, and a message may quote its input.
+_MAX_MESSAGE_LENGTH = 400
+
+_REASONS_BY_CODE = {
+    StatusCode.FAILED_PRECONDITION: """
+        GAME_OVER LOCKED_OUT NOT_YOUR_TURN CANNOT_PASS_ON_LEAD DUPLICATE_CARD CARD_NOT_IN_HAND
+        NOT_A_COMBINATION MUST_INCLUDE_LOWEST_CARD WRONG_SHAPE TOO_LOW SIGN_IN_METHOD_DISABLED
+        PLAYER_UNAVAILABLE CHALLENGE_CLOSED ALREADY_AT_TABLE TABLE_CLOSED TABLE_FULL
+        SEAT_TAKEN_OVER HAND_IN_PLAY HINTS_NOT_ALLOWED""",
+    StatusCode.INVALID_ARGUMENT: """
+        INVALID_REQUEST INVALID_STATE INVALID_RULES INVALID_RECORD INVALID_NAME
+        REQUEST_ID_REUSED""",
+    StatusCode.UNAUTHENTICATED: "TOKEN_MISSING TOKEN_INVALID TOKEN_EXPIRED SESSION_EXPIRED",
+    StatusCode.PERMISSION_DENIED: "BANNED NOT_SEATED NOT_HOST",
+    StatusCode.NOT_FOUND: "PLAYER_NOT_FOUND CHALLENGE_NOT_FOUND TABLE_NOT_FOUND HAND_NOT_FOUND",
+    StatusCode.ALREADY_EXISTS: "IDENTITY_IN_USE",
+    StatusCode.ABORTED: "STALE_TURN",
+    StatusCode.RESOURCE_EXHAUSTED: "RATE_LIMITED LIMIT_REACHED",
+    StatusCode.UNAVAILABLE: "UNAVAILABLE STREAM_TOO_SLOW STREAM_EXPIRED",
+    StatusCode.INTERNAL: "INTERNAL",
+}
+STATUS_CODES = {
+    reason: code for code, reasons in _REASONS_BY_CODE.items() for reason in reasons.split()
+}
+
+
+class StartupError(Exception):
+    """A service or command cannot start. The message is one line, for whoever ran it."""
+
+
+class ApiError(Exception):
+    """Ends a call with a reason from `ErrorReason`, spelt without its prefix.
+
+    >>> ApiError("TOO_LOW", "That does not beat 2H.").code.name
+    'FAILED_PRECONDITION'
+    """
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.code = STATUS_CODES[reason]
+        self.message = message[:_MAX_MESSAGE_LENGTH]
+
+    @classmethod
+    def from_refusal(cls, refusal: Refusal) -> "ApiError":
+        return cls(ErrorReason.Name(refusal.reason).removeprefix(_PREFIX), refusal.message)
+
+    def to_refusal(self) -> Refusal:
+        """This error as a message, to send inside a response."""
+        return Refusal(reason=ErrorReason.Value(_PREFIX + self.reason), message=self.message)
+
+    def trailers(self) -> tuple[tuple[str, str | bytes], ...]:
+        """The reason twice: as rich status details, and as plain text for lite stubs."""
+        detail = AnyMessage()
+        detail.Pack(ErrorInfo(reason=self.reason, domain=DOMAIN))
+        status = Status(code=self.code.value[0], message=self.message, details=[detail])
+        return (
+            ("grpc-status-details-bin", status.SerializeToString()),
+            (REASON_TRAILER, self.reason),
+        )

@@ -1,0 +1,72 @@
+"""The life of a service's process: settings, logs, metrics, the event loop and signals."""
+
+import asyncio
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, suppress
+from typing import TypeVar
+
+from tienlen_runtime.errors import StartupError
+from tienlen_runtime.logs import configure_logs
+from tienlen_runtime.metrics import measure_loop_lag, serve_metrics
+from tienlen_runtime.settings import ServiceSettings, load_settings
+
+Settings = TypeVar("Settings", bound=ServiceSettings)
+
+
+def run_service(
+    name: str,
+    settings_type: type[Settings],
+    serve: Callable[[Settings], AbstractAsyncContextManager[object]],
+) -> None:
+    """Stay inside `serve(settings)` until SIGTERM or SIGINT.
+
+    A `StartupError` ends the process with one line on standard error and status 1.
+    """
+    try:
+        settings = load_settings(settings_type)
+        configure_logs(name, settings)
+        with asyncio.Runner(loop_factory=_new_loop) as runner:
+            runner.run(_run_until_stopped(settings, serve))
+    except StartupError as error:
+        sys.exit(f"tienlen {name}: {error}")
+
+
+async def _run_until_stopped(
+    settings: Settings, serve: Callable[[Settings], AbstractAsyncContextManager[object]]
+) -> None:
+    loop = asyncio.get_running_loop()
+    stop = asyncio.Event()
+
+    def request_stop(*_: object) -> None:
+        with suppress(RuntimeError):  # The loop has closed already.
+            loop.call_soon_threadsafe(stop.set)
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, request_stop)
+    if settings.exit_with_stdin:
+        threading.Thread(target=_await_end_of_stdin, args=[request_stop], daemon=True).start()
+
+    async with serve(settings):
+        with serve_metrics(settings.metrics_listen):
+            lag = asyncio.create_task(measure_loop_lag())
+            await stop.wait()
+            lag.cancel()
+
+
+def _await_end_of_stdin(then: Callable[[], None]) -> None:
+    # Unbuffered, because a daemon thread must not hold the buffer's lock when Python exits.
+    while os.read(0, 4096):
+        pass
+    then()
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()

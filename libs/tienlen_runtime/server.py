@@ -1,0 +1,115 @@
+"""A gRPC server with health, reflection and a graceful stop."""
+
+import asyncio
+import socket
+from collections.abc import Mapping
+from typing import Self
+
+import grpc
+from google.protobuf.descriptor import ServiceDescriptor
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from tienlen_runtime.calls import Call, Method
+from tienlen_runtime.channels import KEEPALIVE_OPTIONS
+from tienlen_runtime.errors import ApiError, StartupError
+from tienlen_runtime.logs import log
+from tienlen_runtime.settings import HostPort, ServiceSettings
+
+LIVENESS = "liveness"
+"""The health name that is SERVING for as long as the process answers, whatever it depends on."""
+
+_SERVING = health_pb2.HealthCheckResponse.SERVING
+_NOT_SERVING = health_pb2.HealthCheckResponse.NOT_SERVING
+# Past gRPC's default of about 1,000, a burst of reconnects is shed as CANCELLED.
+_MAX_PENDING_CALLS = 30_000
+# An aged connection takes no new calls, but its streams need time to reach their own end.
+_CONNECTION_GRACE_MS = 15 * 60 * 1000
+
+
+class Server:
+    """Serves each service descriptor with an object that has a handler named after every RPC.
+
+    Use it as an async context manager. `address` is where it listens once started.
+    """
+
+    def __init__(
+        self, settings: ServiceSettings, services: Mapping[ServiceDescriptor, object]
+    ) -> None:
+        self.address = settings.listen
+        self._settings = settings
+        self._names = [descriptor.full_name for descriptor in services]
+        self._open_streams: set[Call] = set()
+        self._stopping = False
+        self._health = health.aio.HealthServicer()
+        self._server = grpc.aio.server(options=_options(settings))
+        for descriptor, handlers in services.items():
+            methods = {
+                method.name: Method(method, getattr(handlers, method.name), self._open_streams)
+                for method in descriptor.methods
+            }
+            rpcs = {name: method.rpc_handler for name, method in methods.items()}
+            self._server.add_generic_rpc_handlers(
+                [grpc.method_handlers_generic_handler(descriptor.full_name, rpcs)]
+            )
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        reflection.enable_server_reflection(
+            [*self._names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
+        )
+
+    async def __aenter__(self) -> Self:
+        check_free(self.address)
+        try:
+            port = self._server.add_insecure_port(str(self.address))
+        except RuntimeError:
+            raise StartupError(f"cannot listen on {self.address}") from None
+        self.address = self.address._replace(port=port)
+        await self._health.set(LIVENESS, _SERVING)
+        await self.set_ready(True)
+        await self._server.start()
+        log.info("serving", address=str(self.address))
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.set_ready(False)
+        self._stopping = True
+        await asyncio.sleep(self._settings.drain_seconds)
+        # `stop` refuses new calls at once, but would wait out its whole grace for open streams.
+        stopped = asyncio.create_task(self._server.stop(self._settings.shutdown_grace_seconds))
+        restarting = ApiError("UNAVAILABLE", "The server is restarting. Reconnect to carry on.")
+        while not stopped.done():
+            for call in self._open_streams:
+                call.end_stream(restarting)
+            await asyncio.wait([stopped], timeout=0.1)
+        log.info("stopped")
+
+    async def set_ready(self, ready: bool) -> None:
+        """Report, under the empty name and each service's, whether calls can succeed here."""
+        for name in ("", *self._names):
+            await self._health.set(name, _SERVING if ready and not self._stopping else _NOT_SERVING)
+
+
+def check_free(address: HostPort) -> None:
+    """Fail with the operating system's reason, which gRPC would only write to its own log."""
+    try:
+        family, _, _, _, where = socket.getaddrinfo(*address, type=socket.SOCK_STREAM)[0]
+        with socket.socket(family) as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind(where)
+    except (OSError, UnicodeError) as error:
+        cause = getattr(error, "strerror", None) or "not a host name"
+        raise StartupError(f"cannot listen on {address}: {cause}") from None
+
+
+def _options(settings: ServiceSettings) -> list[tuple[str, int]]:
+    return [
+        # With gRPC's default, two servers silently share one port.
+        ("grpc.so_reuseport", 0),
+        ("grpc.max_receive_message_length", settings.max_request_bytes),
+        ("grpc.server.max_pending_requests", _MAX_PENDING_CALLS),
+        ("grpc.server.max_pending_requests_hard_limit", _MAX_PENDING_CALLS),
+        ("grpc.max_connection_age_ms", int(settings.max_connection_age_seconds * 1000)),
+        ("grpc.max_connection_age_grace_ms", _CONNECTION_GRACE_MS),
+        ("grpc.http2.min_ping_interval_without_data_ms", 5000),
+        *KEEPALIVE_OPTIONS,
+    ]

@@ -1,0 +1,101 @@
+"""The settings that every service reads from `TIENLEN_*` environment variables.
+
+No name ends in `_PORT` or `_HOST`: Kubernetes injects such variables for each Service.
+"""
+
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+
+from pydantic import BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from tienlen_runtime.errors import StartupError
+
+ENV_PREFIX = "TIENLEN_"
+
+
+class HostPort(NamedTuple):
+    """Somewhere to listen. Port 0 picks a free one."""
+
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def _parse_address(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    host, _, port = value.strip().rpartition(":")
+    if not host or not port.isdecimal() or int(port) > 65535:
+        raise ValueError("write it as HOST:PORT, such as 127.0.0.1:7400")
+    return HostPort(host.strip("[]"), int(port))
+
+
+def _split_commas(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    return [item.strip() for item in value.split(",") if item.strip()]
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Item = TypeVar("Item")
+Address = Annotated[HostPort, NoDecode, BeforeValidator(_parse_address)]
+CommaList = Annotated[list[Item], NoDecode, BeforeValidator(_split_commas)]
+AnyCase = BeforeValidator(_lower)
+
+
+class ServiceSettings(BaseSettings):
+    """Each service subclasses this, and gives `listen` its default.
+
+    A field's docstring is its entry in docs/settings.md.
+    """
+
+    model_config = SettingsConfigDict(
+        env_prefix=ENV_PREFIX,
+        env_ignore_empty=True,
+        enable_decoding=False,
+        frozen=True,
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+    )
+
+    listen: Address
+    """Where the service listens, as HOST:PORT."""
+    metrics_listen: Address | None = None
+    """Where Prometheus metrics are served, as HOST:PORT. When unset, they are not."""
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = "info"
+    """`debug`, `info`, `warning` or `error`. `debug` adds a line for each call that succeeds."""
+    log_format: Annotated[Literal["auto", "json", "console"], AnyCase] = "auto"
+    """`json`, `console`, or `auto`: JSON unless standard error is a terminal."""
+    max_request_bytes: int = Field(4 * 1024 * 1024, gt=0, lt=2**31)
+    """The largest request accepted."""
+    max_connection_age_seconds: float = Field(300, gt=0, le=86400)
+    """How long a gRPC connection takes new calls. Reconnecting is how callers find new replicas."""
+    drain_seconds: float = Field(0, ge=0)
+    """How long to go on serving after SIGTERM, reported as not ready, while traffic moves away."""
+    shutdown_grace_seconds: float = Field(5, ge=0)
+    """How long calls in flight then have to finish."""
+    exit_with_stdin: bool = False
+    """Shut down when standard input closes. `tienlen serve` sets it, so no child outlives it."""
+
+
+Settings = TypeVar("Settings", bound=BaseSettings)
+
+
+def load_settings(kind: type[Settings], **overrides: Any) -> Settings:
+    """Read settings from the environment, or say in one line which are wrong.
+
+    Values are left out of the message, since one may be a secret.
+    """
+    try:
+        return kind(**overrides)
+    except ValidationError as error:
+        faults = []
+        for fault in error.errors():
+            name = "".join(f"{ENV_PREFIX}{str(field).upper()}: " for field in fault["loc"][:1])
+            faults.append(name + fault["msg"].removeprefix("Value error, "))
+        raise StartupError("; ".join(faults)) from None

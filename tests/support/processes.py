@@ -1,0 +1,118 @@
+"""The services as real processes on loopback, for tests that start, freeze and kill them."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+START_SECONDS = 90
+_handed_out = set()
+
+
+def free_port():
+    """A port that is free now, and that this process has not handed out before."""
+    while True:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        if port not in _handed_out:
+            _handed_out.add(port)
+            return port
+
+
+class Service:
+    """`python -m tienlen_NAME`, with each keyword as a `TIENLEN_*` setting.
+
+    It keeps its address across restarts, and appends its logs to `log_path`.
+    """
+
+    def __init__(self, name, directory, **settings):
+        self.name = name
+        self.port = free_port()
+        self.address = f"127.0.0.1:{self.port}"
+        self.metrics_address = f"127.0.0.1:{free_port()}"
+        self.log_path = directory / f"{name}-{self.port}.log"
+        self.settings = {
+            "listen": self.address,
+            "metrics_listen": self.metrics_address,
+            "exit_with_stdin": True,
+            **settings,
+        }
+        self.process = None
+
+    def start(self):
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("TIENLEN_")}
+        ours = {f"TIENLEN_{key.upper()}": str(value) for key, value in self.settings.items()}
+        with self.log_path.open("ab") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", f"tienlen_{self.name}"],
+                env=inherited | ours,
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+            )
+        return self
+
+    def wait_ready(self):
+        """Block until it serves. The metrics port is the last thing that a service opens."""
+        deadline = time.monotonic() + START_SECONDS
+        while self.process.poll() is None and time.monotonic() < deadline:
+            try:
+                self.metrics()
+            except OSError:
+                time.sleep(0.05)
+            else:
+                return self
+        raise RuntimeError(f"{self.name} did not start:\n{self.log_path.read_text()}")
+
+    def metrics(self):
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(f"http://{self.metrics_address}/metrics", timeout=10) as reply:
+            return reply.read().decode()
+
+    def stop(self, how=signal.SIGTERM):
+        """Signal it, wait for it, and return its exit status."""
+        self.process.send_signal(signal.SIGCONT)
+        self.process.send_signal(how)
+        try:
+            return self.process.wait(30)
+        finally:
+            self.process.kill()
+            self.process.stdin.close()
+
+    def kill(self):
+        return self.stop(signal.SIGKILL)
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+@dataclass
+class Stack:
+    engine: Service
+    ai: Service
+    lobby: Service
+
+
+@contextmanager
+def running_stack(directory, **lobby_settings):
+    """An engine, an AI that compiles nothing, and a lobby on SQLite, all serving."""
+    engine = Service("engine", directory)
+    ai = Service("ai", directory, ai_max_level="medium")
+    defaults = {
+        "engine_address": engine.address,
+        "ai_address": ai.address,
+        "database_url": f"sqlite:///{directory}/lobby.db",
+    }
+    lobby = Service("lobby", directory, **defaults | lobby_settings)
+    with ExitStack() as started:
+        for service in [started.enter_context(each) for each in (engine, ai, lobby)]:
+            service.wait_ready()
+        yield Stack(engine, ai, lobby)
