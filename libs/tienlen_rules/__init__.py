@@ -31,7 +31,7 @@ from tienlen_rules.errors import (
     UnknownCardError,
 )
 from tienlen_rules.game_state import GameState, perft
-from tienlen_rules.generator import legal_plays
+from tienlen_rules.generator import iter_legal_plays, legal_plays
 from tienlen_rules.instant_wins import InstantWin, InstantWinKind
 from tienlen_rules.options import Preset, Rules, hand_size
 from tienlen_rules.plays import PASS, Attempt, Move, Pass, Play, Shape
@@ -80,6 +80,7 @@ __all__ = [
     "format_cards",
     "hand_of",
     "hand_size",
+    "iter_legal_plays",
     "legal_plays",
     "mask_of",
     "parse_card",

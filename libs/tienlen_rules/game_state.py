@@ -84,6 +84,12 @@ class GameState:
         turn = self.public.turn
         return [] if turn is None else self.view(turn).legal_moves()
 
+    def default_move(self) -> Move:
+        """What a timeout plays. Raises IllegalMoveError once the hand is over."""
+        self.public.check_not_over()
+        assert self.public.turn is not None
+        return self.view(self.public.turn).default_move()
+
     def play(self, seat: int, attempt: Attempt) -> "GameState":
         """The position after `seat` plays these cards, or PASS. Raises IllegalMoveError."""
         move = self.view(seat).check(attempt)

@@ -1,7 +1,7 @@
 """Every play in a hand, built rank by rank so that no subset is tried and thrown away."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterable, Iterator
+from itertools import chain, combinations, product
 
 from tienlen_rules.cards import Card, Hand, Rank, by_rank, mask_of
 from tienlen_rules.cuts import PAIR_BOMBS, CutTable, kind_of
@@ -24,68 +24,62 @@ def legal_plays(
     >>> legal_plays(parse_hand("3s 3c 3d 3h 2h"), Play.parse("2s"))
     [Play(2H), Play(3S 3C 3D 3H)]
     """
+    return list(iter_legal_plays(hand, to_beat, cut_table))
+
+
+def iter_legal_plays(
+    hand: Hand, to_beat: Play | None = None, cut_table: CutTable = CutTable.CLASSIC
+) -> Iterator[Play]:
+    """`legal_plays`, one at a time: a hand of most of the deck has too many to hold."""
     groups = by_rank(hand)
     if to_beat is None:
-        return list(_leads(groups))
-    answers = [play for play in _like(to_beat, groups) if play.top > to_beat.top]
-    if kind_of(to_beat) is not None:
-        answers += (bomb for bomb in _bombs(groups) if cut_table.cuts(bomb, to_beat))
-    return answers
+        return _leads(groups)
+    top = to_beat.top
+    answers = (play for play in _like(to_beat, groups) if play.cards[-1] > top)
+    if kind_of(to_beat) is None:
+        return answers
+    return chain(answers, (bomb for bomb in _bombs(groups) if cut_table.cuts(bomb, to_beat)))
 
 
 def _leads(groups: list[list[Card]]) -> Iterator[Play]:
     for size in SETS:
         yield from _sets(groups, size)
     for width in RUNS:
-        for length in range(SHORTEST_RUN, _RUN_RANKS + 1):
-            runs = _runs(groups, width, length)
-            if not runs:
-                break
-            yield from runs
+        yield from _runs(groups, width, range(SHORTEST_RUN, _RUN_RANKS + 1))
 
 
-def _like(play: Play, groups: list[list[Card]]) -> list[Play]:
+def _like(play: Play, groups: list[list[Card]]) -> Iterator[Play]:
     if width := _RUN_WIDTHS.get(play.shape):
-        return _runs(groups, width, len(play) // width)
+        return _runs(groups, width, [len(play) // width])
     return _sets(groups, len(play))
 
 
 def _bombs(groups: list[list[Card]]) -> Iterator[Play]:
-    yield from _sets(groups, 4)
-    for pairs in PAIR_BOMBS:
-        yield from _runs(groups, _RUN_WIDTHS[Shape.DOUBLE_RUN], pairs)
+    return chain(_sets(groups, 4), _runs(groups, _RUN_WIDTHS[Shape.DOUBLE_RUN], PAIR_BOMBS))
 
 
-def _choices(group: list[Card], size: int) -> list[tuple[Hand, int]]:
-    """Each way to take `size` cards of one rank, with its mask, ascending by top card."""
-    ways = sorted(combinations(group, size), key=max)
-    return [(cards, mask_of(cards)) for cards in ways]
+def _choices(group: list[Card], size: int) -> list[Hand]:
+    """Each way to take `size` cards of one rank, ascending by top card."""
+    return sorted(combinations(group, size), key=max)
 
 
-def _sets(groups: list[list[Card]], size: int) -> list[Play]:
-    return [
-        Play(SETS[size], cards, mask)
-        for group in groups
-        if len(group) >= size
-        for cards, mask in _choices(group, size)
-    ]
+def _sets(groups: list[list[Card]], size: int) -> Iterator[Play]:
+    shape = SETS[size]
+    for group in groups:
+        if len(group) >= size:
+            for cards in _choices(group, size):
+                yield Play(shape, cards, mask_of(cards))
 
 
-def _runs(groups: list[list[Card]], width: int, length: int) -> list[Play]:
-    """Each choice of `width` cards from each of `length` consecutive ranks."""
+def _runs(groups: list[list[Card]], width: int, lengths: Iterable[int]) -> Iterator[Play]:
+    """Each choice of `width` cards from every one of some consecutive ranks."""
     shape = RUNS[width]
-    plays: list[Play] = []
-    streak = 0
-    for top in range(_RUN_RANKS):
-        streak = streak + 1 if len(groups[top]) >= width else 0
-        if streak < length:
-            continue
-        runs: list[tuple[Hand, int]] = [((), 0)]
-        for group in groups[top - length + 1 : top + 1]:
-            runs = [
-                (cards + more, mask | more_mask)
-                for more, more_mask in _choices(group, width)
-                for cards, mask in runs
-            ]
-        plays += (Play(shape, cards, mask) for cards, mask in runs)
-    return plays
+    choices = [_choices(group, width) if len(group) >= width else [] for group in groups]
+    for length in lengths:
+        for low in range(_RUN_RANKS - length + 1):
+            ranks = choices[low : low + length]
+            if all(ranks):
+                # The top rank goes first so that it changes slowest.
+                for top, *below in product(ranks[-1], *ranks[:-1]):
+                    cards = sum(below, ()) + top
+                    yield Play(shape, cards, mask_of(cards))

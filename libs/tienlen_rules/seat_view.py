@@ -1,12 +1,13 @@
 """A position as one seat sees it, which is all it takes to list or judge that seat's moves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 from tienlen_rules.cards import Card, Hand, hand_of, mask_of
 from tienlen_rules.errors import IllegalMoveError, ImpossiblePositionError, Refusal
-from tienlen_rules.generator import legal_plays
+from tienlen_rules.generator import iter_legal_plays
 from tienlen_rules.plays import PASS, Attempt, Move, Play, refuse_duplicates
 from tienlen_rules.public_state import PublicState
 
@@ -49,14 +50,18 @@ class SeatView:
 
     def legal_moves(self) -> list[Move]:
         """The legal plays, in the order of `legal_plays`, then PASS; none off this seat's turn."""
+        return list(self.iter_legal_moves())
+
+    def iter_legal_moves(self) -> Iterator[Move]:
+        """`legal_moves`, one at a time."""
         public = self.public
         if public.turn != self.seat:
-            return []
-        plays = legal_plays(self.hand, public.to_beat, public.rules.cut_table)
+            return iter(())
+        plays = iter_legal_plays(self.hand, public.to_beat, public.rules.cut_table)
         if public.to_beat is not None:
-            return [*plays, PASS]
+            return chain(plays, [PASS])
         required = self.required_card
-        return [play for play in plays if required is None or required in play.cards]
+        return plays if required is None else (play for play in plays if required in play.cards)
 
     def default_move(self) -> Move:
         """The move made on a timeout: a pass if allowed, otherwise the lowest single.
