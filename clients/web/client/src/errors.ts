@@ -1,0 +1,47 @@
+import { Code, ConnectError } from "@connectrpc/connect";
+import { ErrorReason } from "./gen/tienlen/v1/errors_pb.js";
+
+/** A name from `ErrorReason`, such as `"TOO_LOW"`. */
+export type Reason = Exclude<keyof typeof ErrorReason, "UNSPECIFIED">;
+
+const REASON_TRAILER = "tienlen-reason";
+
+// How the transports and proxies report a connection that failed or broke.
+const CONNECTION_CODES = [
+  Code.Canceled,
+  Code.DataLoss,
+  Code.DeadlineExceeded,
+  Code.Internal,
+  Code.Unavailable,
+  Code.Unknown,
+];
+
+/** A failed call. When the server refused it, `message` is a sentence that a player can read. */
+export class TienLenError extends Error {
+  override readonly name = "TienLenError";
+
+  constructor(
+    /** The gRPC status code. */
+    readonly code: Code,
+    /** Undefined when the server was not reached, or gave a reason newer than these stubs. */
+    readonly reason: Reason | undefined,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+
+  static from(cause: unknown): TienLenError {
+    if (cause instanceof TienLenError) return cause;
+    const { code, metadata, rawMessage } = ConnectError.from(cause);
+    const name = metadata.get(REASON_TRAILER) ?? "";
+    const known = typeof ErrorReason[name as Reason] === "number";
+    return new TienLenError(code, known ? (name as Reason) : undefined, rawMessage, { cause });
+  }
+
+  /** Whether the same call may well succeed in a moment. */
+  get transient(): boolean {
+    if (this.reason === undefined) return CONNECTION_CODES.includes(this.code);
+    return this.code === Code.Unavailable || this.reason === "RATE_LIMITED";
+  }
+}

@@ -1,0 +1,17 @@
+export { Code } from "@connectrpc/connect";
+export { type ClientOptions, TienLenClient } from "./client.js";
+export { type Reason, TienLenError } from "./errors.js";
+export * from "./gen/tienlen/v1/account_service_pb.js";
+export * from "./gen/tienlen/v1/ai_pb.js";
+export * from "./gen/tienlen/v1/card_pb.js";
+export * from "./gen/tienlen/v1/errors_pb.js";
+export * from "./gen/tienlen/v1/game_pb.js";
+export * from "./gen/tienlen/v1/lobby_pb.js";
+export * from "./gen/tienlen/v1/lobby_service_pb.js";
+export * from "./gen/tienlen/v1/player_pb.js";
+export * from "./gen/tienlen/v1/rules_pb.js";
+export * from "./gen/tienlen/v1/score_pb.js";
+export * from "./gen/tienlen/v1/table_pb.js";
+export * from "./gen/tienlen/v1/table_service_pb.js";
+export { cardsOf, cardText, pass, play } from "./moves.js";
+export type { WatchOptions } from "./streams.js";

@@ -1,0 +1,147 @@
+import { once } from "node:events";
+import { durationFromMs, timestampFromMs } from "@bufbuild/protobuf/wkt";
+import { ConnectError, createRouterTransport, type ServiceImpl } from "@connectrpc/connect";
+import { expect, test } from "vitest";
+import {
+  AccountService,
+  Card,
+  Code,
+  cardsOf,
+  cardText,
+  pass,
+  play,
+  TableService,
+  TienLenClient,
+  TienLenError,
+} from "../src/index.js";
+
+const HOUR_MS = 3_600_000;
+
+function failure(code: Code, reason?: string) {
+  return new ConnectError("A sentence.", code, reason ? { "tienlen-reason": reason } : {});
+}
+
+function event(number: number) {
+  return { update: { case: "event" as const, value: { number, cursor: `after-${number}` } } };
+}
+
+/** A signed-in client of an in-memory server, which can fail on cue as a real one cannot. */
+async function clientOf(table: Partial<ServiceImpl<typeof TableService>>, retryForMs = 30_000) {
+  let issued = 0;
+  const session = () => ({
+    session: { accessToken: `token-${++issued}`, expiresIn: durationFromMs(HOUR_MS) },
+  });
+  const transport = createRouterTransport((router) => {
+    router.service(TableService, table);
+    router.service(AccountService, {
+      signInAsGuest: session,
+      refreshSession: session,
+      getServerInfo: () => ({ limits: { heartbeatInterval: durationFromMs(200) } }),
+    });
+  });
+  const client = new TienLenClient({ transport, retryForMs });
+  await client.signInAsGuest("An");
+  return client;
+}
+
+async function eventNumbers(client: TienLenClient, connections: boolean[] = []) {
+  const numbers = [];
+  const onConnection = (connected: boolean) => connections.push(connected);
+  for await (const { update } of client.watchTable({ tableId: "t" }, { onConnection })) {
+    if (update.case === "event") numbers.push(update.value.number);
+  }
+  return numbers;
+}
+
+test("a call whose outcome is unknown is resent under the same request id", async () => {
+  const ids: string[] = [];
+  const client = await clientOf({
+    makeMove({ requestId }) {
+      if (ids.push(requestId) === 1) throw failure(Code.Unavailable, "UNAVAILABLE");
+      return {};
+    },
+  });
+  await client.table.makeMove({ move: pass() });
+  await client.table.makeMove({ move: pass() });
+  expect(ids[0]).toMatch(/^[0-9a-f]{32}$/);
+  expect(ids[1]).toBe(ids[0]);
+  expect(ids[2]).not.toBe(ids[0]);
+});
+
+test.each([
+  ["TOO_LOW", "TOO_LOW"],
+  ["A_REASON_FROM_THE_FUTURE", undefined],
+])("the refusal %s is thrown at once, with its sentence", async (sent, reason) => {
+  let calls = 0;
+  const client = await clientOf({
+    makeMove() {
+      calls++;
+      throw failure(Code.FailedPrecondition, sent);
+    },
+  });
+  const error = await client.table.makeMove({}).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(TienLenError);
+  expect(error).toMatchObject({ reason, code: Code.FailedPrecondition, message: "A sentence." });
+  expect(calls).toBe(1);
+});
+
+test("retries stop once the client's patience is spent", async () => {
+  const makeMove = () => Promise.reject(failure(Code.Unavailable));
+  const client = await clientOf({ makeMove }, 100);
+  await expect(client.table.makeMove({})).rejects.toMatchObject({ transient: true });
+});
+
+test("calls that meet an expired token share one refresh", async () => {
+  const client = await clientOf({
+    getTable(_, { requestHeader }) {
+      if (requestHeader.get("authorization") === "Bearer token-2") return {};
+      throw failure(Code.Unauthenticated, "TOKEN_EXPIRED");
+    },
+  });
+  await Promise.all([client.table.getTable({}), client.table.getTable({})]);
+  expect(client.session?.accessToken).toBe("token-2");
+});
+
+test.each([
+  ["a broken connection", failure(Code.InvalidArgument), [true, false, true]],
+  ["a restart", failure(Code.Unavailable, "UNAVAILABLE"), [true, false, true]],
+  ["its routine end", failure(Code.Unavailable, "STREAM_EXPIRED"), [true]],
+  ["an expired token", failure(Code.Unauthenticated, "TOKEN_EXPIRED"), [true]],
+  ["two missed heartbeats", undefined, [true, false, true]],
+])("a table stream resumes from its cursor after %s", async (_, error, expected) => {
+  const client = await clientOf({
+    async *watchTable({ cursor }, { signal }) {
+      yield event(cursor === "after-1" ? 2 : 1);
+      if (cursor) return;
+      throw error ?? (await once(signal, "abort"));
+    },
+  });
+  const connections: boolean[] = [];
+  expect(await eventNumbers(client, connections)).toEqual([1, 2]);
+  expect(connections).toEqual(expected);
+});
+
+test("a stream that is refused for good throws the reason", async () => {
+  const client = await clientOf({
+    async *watchTable() {
+      yield event(1);
+      throw failure(Code.PermissionDenied, "BANNED");
+    },
+  });
+  await expect(eventNumbers(client)).rejects.toMatchObject({ reason: "BANNED" });
+});
+
+test("the clock is the server's, whatever the device says", async () => {
+  const client = await clientOf({
+    async *watchTable() {
+      yield { serverTime: timestampFromMs(Date.now() + HOUR_MS) };
+    },
+  });
+  await eventNumbers(client);
+  expect((client.serverNow() - Date.now()) / HOUR_MS).toBeCloseTo(1);
+});
+
+test("a move's cards print as the server prints them", () => {
+  expect(cardText(cardsOf(play([Card.CARD_3S, Card.CARD_10H])))).toBe("3S 10H");
+  expect(cardsOf(pass())).toEqual([]);
+});
