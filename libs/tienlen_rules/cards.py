@@ -88,6 +88,11 @@ def mask_of(cards: Iterable[Card]) -> int:
     return sum(map(_BITS.__getitem__, cards))
 
 
+def cards_in(mask: int) -> Hand:
+    """The inverse of `mask_of`."""
+    return tuple([card for card, bit in _BITS.items() if mask & bit])
+
+
 def hand_of(cards: Iterable[Card]) -> Hand:
     """The cards in ascending order. Raises ImpossiblePositionError if one is there twice."""
     hand = tuple(sorted(cards))

@@ -49,7 +49,7 @@ class CutTable(StrEnum):
         >>> CutTable.CLASSIC.beats(quad, twos), CutTable.SOUTHERN.beats(quad, twos)
         (False, True)
         """
-        if answer.matches(play):
+        if answer.shape is play.shape and len(answer.cards) == len(play.cards):
             return answer.cards[-1] > play.cards[-1]
         return self.cuts(answer, play)
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Self
 
-from tienlen_rules.cards import Card, Hand, hand_of, mask_of
+from tienlen_rules.cards import Card, Hand, cards_in, hand_of, mask_of
 from tienlen_rules.errors import ImpossiblePositionError
 from tienlen_rules.instant_wins import find_instant_win
 from tienlen_rules.options import CLASSIC, Rules
@@ -45,14 +44,7 @@ class GameState:
         Raises InvalidRulesError or ImpossiblePositionError.
         """
         dealt = tuple(map(hand_of, hands))
-        rules.check(len(dealt))
-        hand_of(chain.from_iterable(dealt))
-        opener = dealt.index(min(dealt)) if leader is None else leader
-        counts = [len(hand) for hand in dealt]
-        public = PublicState.opening(rules, counts, opener, first_hand=leader is None)
-        if rules.instant_wins and (win := find_instant_win(dealt)):
-            public = public.after_instant_win(win)
-        return cls(public, dealt)
+        return cls(_opening([mask_of(hand) for hand in dealt], rules, leader), dealt)
 
     @classmethod
     def restore(
@@ -63,16 +55,19 @@ class GameState:
         It takes one pass over the history, where playing each move would take many.
         Raises InvalidRulesError, or ImpossiblePositionError unless legal play leads here.
         """
-        dealt = [list(hand) for hand in hands]
+        held = tuple(map(hand_of, hands))
+        dealt = list(map(mask_of, held))
+        unplayed, seats = sum(dealt), range(len(dealt))
         for seat, move in history:
-            if not 0 <= seat < len(dealt):
+            if seat not in seats:
                 raise ImpossiblePositionError(f"The history has a move by an absent seat, {seat}.")
             if move is not PASS:
-                dealt[seat] += move.cards
-        start = cls.start(dealt, rules, leader)
-        public = start.public.after(history)
-        public.check_opening(mask_of(hand[0] for hand in start.hands))
-        return cls(public, tuple(tuple(sorted(hand)) for hand in hands))
+                if dealt[seat] & move.mask:
+                    raise _repeated(dealt[seat] & move.mask)
+                dealt[seat] |= move.mask
+        public = _opening(dealt, rules, leader).after(history)
+        public.check_opening(unplayed)
+        return cls(public, held)
 
     def view(self, seat: int) -> SeatView:
         """What `seat` can see."""
@@ -95,7 +90,7 @@ class GameState:
         move = self.view(seat).check(attempt)
         hands = list(self.hands)
         if move is not PASS:
-            hands[seat] = tuple(card for card in hands[seat] if card not in move.cards)
+            hands[seat] = tuple([card for card in hands[seat] if card not in move.cards])
         return GameState(self.public.after([Turn(seat, move)]), tuple(hands))
 
     def forfeit(self, seat: int) -> "GameState":
@@ -104,6 +99,28 @@ class GameState:
         Raises IllegalMoveError if the hand is over, and ImpossiblePositionError at a larger table.
         """
         return GameState(self.public.after_forfeit(seat), self.hands)
+
+
+def _opening(dealt: list[int], rules: Rules, leader: int | None) -> PublicState:
+    """The table before any move, from the mask of each seat's cards."""
+    deck = 0
+    for mask in dealt:
+        if deck & mask:
+            raise _repeated(deck & mask)
+        deck |= mask
+    lowest = deck & -deck
+    opener = leader
+    if opener is None:
+        opener = next((seat for seat, mask in enumerate(dealt) if mask & lowest), 0)
+    counts = list(map(int.bit_count, dealt))
+    public = PublicState.opening(rules, counts, opener, first_hand=leader is None)
+    if rules.instant_wins and (win := find_instant_win(dealt)):
+        return public.after_instant_win(win)
+    return public
+
+
+def _repeated(mask: int) -> ImpossiblePositionError:
+    return ImpossiblePositionError(f"{cards_in(mask)[0]} appears twice.")
 
 
 def perft(game: GameState, depth: int) -> int:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from tienlen_rules.cards import Card, Hand, Rank, by_rank
+from tienlen_rules.cards import Card, Hand, Rank, by_rank, cards_in
 from tienlen_rules.options import INSTANT_WIN_HAND_SIZE
+
+_SPADES = 0x1_1111_1111_1111
 
 
 class InstantWinKind(IntEnum):
@@ -26,19 +28,33 @@ class InstantWin:
     """The cards of the pattern: the highest, where the hand offers a choice."""
 
 
-def find_instant_win(hands: Sequence[Hand]) -> InstantWin | None:
-    """The strongest instant win in a deal: by kind, then by the pattern's top card.
+def find_instant_win(masks: Sequence[int]) -> InstantWin | None:
+    """The strongest instant win among these hands: by kind, then by the top card of the pattern.
 
     Only deals of 13 cards to every seat have one.
     """
-    if any(len(hand) != INSTANT_WIN_HAND_SIZE for hand in hands):
+    if set(map(int.bit_count, masks)) != {INSTANT_WIN_HAND_SIZE}:
         return None
     wins = [
         InstantWin(seat, *pattern)
-        for seat, hand in enumerate(hands)
-        if (pattern := _strongest_pattern(hand))
+        for seat, mask in enumerate(masks)
+        if _could_win(mask) and (pattern := _strongest_pattern(cards_in(mask)))
     ]
     return max(wins, key=lambda win: (win.kind, win.cards[-1]), default=None)
+
+
+def _could_win(mask: int) -> bool:
+    """A quick test that every pattern passes, since each position read back is checked for one.
+
+    A mask has four bits to a rank. Each suit is shifted onto the spades, so that one operation
+    compares the suits of all ranks at once.
+    """
+    spades, clubs = mask & _SPADES, mask >> 1 & _SPADES
+    diamonds, hearts = mask >> 2 & _SPADES, mask >> 3 & _SPADES
+    ranks = spades | clubs | diamonds | hearts
+    pairs = (spades | clubs) & (diamonds | hearts) | spades & clubs | diamonds & hearts
+    has_quad = spades & clubs & diamonds & hearts != 0
+    return ranks.bit_count() >= 12 or pairs.bit_count() >= 5 or has_quad
 
 
 def _strongest_pattern(hand: Hand) -> tuple[InstantWinKind, Hand] | None:

@@ -1,7 +1,7 @@
 """What everyone at the table knows, and how tricks, locks and places follow from the moves."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from tienlen_rules.cards import DECK_SIZE
@@ -32,8 +32,7 @@ class Cut:
     """Whether `play` was the victim's last cards."""
 
 
-@dataclass(frozen=True, slots=True)
-class PublicState:
+class PublicState(NamedTuple):
     """A position without the hands. Start from `opening`, and move on with `after`."""
 
     rules: Rules
@@ -114,15 +113,12 @@ class PublicState:
             if first is PASS or not first.mask & known & -known:
                 raise ImpossiblePositionError("Move 1 does not hold the lowest card dealt.")
 
-    def after(self, turns: Iterable[Turn]) -> "PublicState":
+    def after(self, turns: Sequence[Turn]) -> "PublicState":
         """The table after these turns, checked as far as a spectator could check them.
 
         Raises ImpossiblePositionError, naming the first move that could not have been made.
         """
-        progress = _Progress(self)
-        for turn in turns:
-            progress.take(turn)
-        return progress.snapshot()
+        return _advance(self, turns)
 
     def after_forfeit(self, seat: int) -> "PublicState":
         """The table after `seat` gives up, head to head, on its turn or not."""
@@ -130,8 +126,8 @@ class PublicState:
         self.check_not_over()
         if self.seats != 2:
             raise ImpossiblePositionError("Only a hand at a table of two can be forfeited.")
-        frozen = self.rules.frozen_seats and seat not in _seats_that_played(self.history)
-        return replace(self._ended(1 - seat), forfeited=seat, frozen=(seat,) if frozen else ())
+        frozen = _yet_to_play([seat], self.history) if self.rules.frozen_seats else ()
+        return self._ended(1 - seat)._replace(forfeited=seat, frozen=frozen)
 
     def after_instant_win(self, win: InstantWin) -> "PublicState":
         """The table after a hand wins as dealt."""
@@ -140,15 +136,16 @@ class PublicState:
             raise ImpossiblePositionError(
                 "An instant win needs the instant_wins option, and comes before any move."
             )
-        return replace(self._ended(win.seat), instant_win=win)
+        return self._ended(win.seat)._replace(instant_win=win)
 
     def _ended(self, winner: int) -> "PublicState":
         places = _ROUNDS[self.seats][winner]
-        return replace(
-            self, turn=None, to_beat=None, last_player=None, locked=frozenset(), places=places
+        return self._replace(
+            turn=None, to_beat=None, last_player=None, locked=frozenset(), places=places
         )
 
 
+_SMALLEST_BOMB = 4
 _ROUNDS = {
     seats: [tuple((first + step) % seats for step in range(seats)) for first in range(seats)]
     for seats in (2, 3, 4)
@@ -156,116 +153,90 @@ _ROUNDS = {
 """`_ROUNDS[seats][first]` is every seat in turn order, starting from `first`."""
 
 
-def _seats_that_played(history: Iterable[Turn]) -> set[int]:
-    return {seat for seat, move in history if move is not PASS}
-
-
-class _Progress:
-    """A PublicState being moved forward in place, so that a long history costs one snapshot.
+def _advance(start: PublicState, turns: Sequence[Turn]) -> PublicState:
+    """The flow of a hand. It is one loop because every call to the engine replays a history.
 
     `playing` is the seats that hold cards and are not frozen. `in_trick` is those of them that
     are not locked out, in the order in which they will move; it is empty once the hand is over.
     """
+    rounds, beats = _ROUNDS[start.seats], start.rules.cut_table.beats
+    history, counts, played = (*start.history, *turns), list(start.counts), start.played
+    to_beat, last_player = start.to_beat, start.last_player
+    places, frozen, cuts = start.places, start.frozen, start.cuts
+    trick_ends = list(start.trick_ends)
+    playing = set(rounds[0]).difference(places, frozen)
+    unlocked = playing - start.locked
+    in_trick = [] if start.turn is None else [s for s in rounds[start.turn] if s in unlocked]
 
-    def __init__(self, start: PublicState) -> None:
-        self.start = start
-        self.cut_table = start.rules.cut_table
-        self.rounds = _ROUNDS[start.seats]
-        self.counts = list(start.counts)
-        self.to_beat = start.to_beat
-        self.last_player = start.last_player
-        self.places = start.places
-        self.frozen = start.frozen
-        self.history = list(start.history)
-        self.played = start.played
-        self.trick_ends = start.trick_ends
-        self.cuts = start.cuts
-        self.playing = set(self.rounds[0]).difference(start.places, start.frozen)
-        order = () if start.turn is None else self._playing_from(start.turn)
-        self.in_trick = [seat for seat in order if seat not in start.locked]
-
-    def take(self, turn: Turn) -> None:
-        seat, move = turn
-        self.history.append(turn)
-        in_trick = self.in_trick
+    for index, (seat, move) in enumerate(turns, len(start.history)):
         if not in_trick:
-            raise self._impossible("comes after the hand is over")
+            raise _impossible(index, "comes after the hand is over")
         if in_trick.pop(0) != seat:
-            raise self._impossible("is out of turn")
+            raise _impossible(index, "is out of turn")
+
         if move is not PASS:
-            self._play(seat, move)
-        elif self.to_beat is None:
-            raise self._impossible("passes on a lead")
-        if not in_trick or in_trick[0] == self.last_player:
-            self._end_trick()
+            if played & move.mask:
+                raise _impossible(index, "uses a card that was already played")
+            size = len(move.cards)
+            if to_beat is not None and last_player is not None:
+                if not beats(move, to_beat):
+                    raise _impossible(index, "does not beat the play before it")
+                if size >= _SMALLEST_BOMB and _is_cut(move, to_beat, cuts):
+                    cuts += (Cut(index, seat, move, last_player, to_beat, last_player in places),)
+            to_beat, last_player = move, seat
+            played |= move.mask
+            counts[seat] -= size
+            if counts[seat] > 0:
+                in_trick.append(seat)
+            elif counts[seat] < 0:
+                raise _impossible(index, "uses more cards than the seat holds")
+            else:
+                if start.rules.frozen_seats and not places:
+                    frozen = _yet_to_play(rounds[seat], history[: index + 1])
+                places, playing = _go_out(seat, places, playing, frozen)
+                in_trick = [s for s in in_trick if s in playing]
 
-    def _play(self, seat: int, play: Play) -> None:
-        if self.played & play.mask:
-            raise self._impossible("uses a card that was already played")
-        if self.to_beat is not None:
-            if not self.cut_table.beats(play, self.to_beat):
-                raise self._impossible("does not beat the play before it")
-            if len(play.cards) >= 4 and play.is_bomb:
-                self._note_cut(seat, play, self.to_beat)
-        self.played |= play.mask
-        self.to_beat = play
-        self.last_player = seat
-        left = self.counts[seat] = self.counts[seat] - len(play.cards)
-        if left > 0:
-            self.in_trick.append(seat)
-        elif left == 0:
-            self._go_out(seat)
-        else:
-            raise self._impossible("uses more cards than the seat holds")
+        if last_player is None:
+            raise _impossible(index, "passes on a lead")
+        if not in_trick or in_trick[0] == last_player:
+            in_trick = [*filter(playing.__contains__, rounds[last_player])]
+            to_beat = last_player = None
+            trick_ends.append(index)
 
-    def _note_cut(self, seat: int, bomb: Play, play: Play) -> None:
-        """Outranking a bomb with its own shape is a cut only if that bomb was itself a cut."""
-        if not bomb.matches(play) or (self.cuts and self.cuts[-1].bomb == play):
-            victim = self.last_player
-            assert victim is not None
-            index = len(self.history) - 1
-            self.cuts += (Cut(index, seat, bomb, victim, play, victim in self.places),)
+    return start._replace(
+        counts=tuple(counts),
+        turn=in_trick[0] if in_trick else None,
+        to_beat=to_beat,
+        last_player=last_player,
+        locked=frozenset(playing.difference(in_trick)),
+        places=places,
+        frozen=frozen,
+        history=history,
+        played=played,
+        trick_ends=tuple(trick_ends),
+        cuts=cuts,
+    )
 
-    def _go_out(self, seat: int) -> None:
-        if self.start.rules.frozen_seats and not self.places:
-            thawed = _seats_that_played(self.history)
-            self.frozen = tuple(other for other in self.rounds[seat] if other not in thawed)
-        self.places += (seat,)
-        self.playing -= {seat, *self.frozen}
-        if len(self.playing) <= 1:
-            self.places += (*self.playing, *self.frozen)
-            self.playing.clear()
-        self.in_trick[:] = [other for other in self.in_trick if other in self.playing]
 
-    def _end_trick(self) -> None:
-        assert self.last_player is not None
-        self.in_trick = self._playing_from(self.last_player)
-        self.to_beat = self.last_player = None
-        self.trick_ends += (len(self.history) - 1,)
+def _is_cut(play: Play, beaten: Play, cuts: Sequence[Cut]) -> bool:
+    """Outranking a bomb with its own shape is a cut only if that bomb was itself a cut."""
+    return not play.matches(beaten) or (bool(cuts) and cuts[-1].bomb == beaten)
 
-    def _playing_from(self, first: int) -> list[int]:
-        return list(filter(self.playing.__contains__, self.rounds[first]))
 
-    def _impossible(self, fault: str) -> ImpossiblePositionError:
-        return ImpossiblePositionError(f"Move {len(self.history)} {fault}.")
+def _go_out(
+    seat: int, places: tuple[int, ...], playing: set[int], frozen: tuple[int, ...]
+) -> tuple[tuple[int, ...], set[int]]:
+    """The places, and the seats still playing, after `seat` plays its last card."""
+    rest = playing - {seat, *frozen}
+    if len(rest) > 1:
+        return (*places, seat), rest
+    return (*places, seat, *rest, *frozen), set()
 
-    def snapshot(self) -> PublicState:
-        start = self.start
-        return PublicState(
-            rules=start.rules,
-            first_hand=start.first_hand,
-            opener=start.opener,
-            counts=tuple(self.counts),
-            turn=self.in_trick[0] if self.in_trick else None,
-            to_beat=self.to_beat,
-            last_player=self.last_player,
-            locked=frozenset(self.playing.difference(self.in_trick)),
-            places=self.places,
-            frozen=self.frozen,
-            history=tuple(self.history),
-            played=self.played,
-            trick_ends=self.trick_ends,
-            cuts=self.cuts,
-            forfeited=start.forfeited,
-            instant_win=start.instant_win,
-        )
+
+def _yet_to_play(seats: Iterable[int], history: Iterable[Turn]) -> tuple[int, ...]:
+    have_played = {seat for seat, move in history if move is not PASS}
+    return tuple(seat for seat in seats if seat not in have_played)
+
+
+def _impossible(index: int, fault: str) -> ImpossiblePositionError:
+    return ImpossiblePositionError(f"Move {index + 1} {fault}.")
