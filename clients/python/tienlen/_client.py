@@ -1,0 +1,103 @@
+"""The client: every call, and a loop that plays whole hands."""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
+from typing import Self
+
+import grpc
+
+from tienlen._account_calls import AccountCalls
+from tienlen._channel import DEFAULT_PORT, Channel
+from tienlen._connection import Connection, ConnectionState, Exchange
+from tienlen._errors import RefusedError
+from tienlen._lobby_calls import LobbyCalls
+from tienlen._patience import Patience
+from tienlen._table_calls import TableCalls
+from tienlen.v1.game_pb2 import ABSENCE_TIMED_OUT, Move
+from tienlen.v1.player_pb2 import PLATFORM_BOT, Platform
+from tienlen.v1.table_pb2 import TABLE_PHASE_PLAYING, TABLE_PHASE_WAITING, FinishedHand, Table
+
+Strategy = Callable[[Table, list[Move]], Move | str | Awaitable[Move | str]]
+
+# The table moved on while the client was answering it, and its stream will say how.
+_OVERTAKEN = {"GAME_OVER", "NOT_SEATED", "SEAT_TAKEN_OVER", "STALE_TURN", "TABLE_CLOSED"}
+
+
+class Client(AccountCalls, LobbyCalls, TableCalls):
+    """One player's connection to a server. Use it with `async with`, on one event loop.
+
+    `address` is HOST:PORT, or a gRPC name such as `ipv4:10.0.0.1:7400,10.0.0.2:7400`. `tls` is
+    True to trust the usual authorities, or credentials of one's own. `on_state` hears of each
+    change of `state`, and `on_exchange` of all that the server says, tokens included. Both run on
+    the event loop, so they must be quick.
+    """
+
+    def __init__(
+        self,
+        address: str = f"127.0.0.1:{DEFAULT_PORT}",
+        *,
+        tls: bool | grpc.ChannelCredentials = False,
+        platform: Platform.ValueType = PLATFORM_BOT,
+        patience: Patience | None = None,
+        on_state: Callable[[ConnectionState], None] | None = None,
+        on_exchange: Callable[[Exchange], None] | None = None,
+    ) -> None:
+        patience = patience or Patience()
+        channel = Channel(address, tls, patience.timeout)
+        super().__init__(Connection(channel, patience, on_state, on_exchange), platform)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Hang up, and keep any seats. Calls and streams still open raise UnavailableError."""
+        await self._connection.close()
+
+    @property
+    def state(self) -> ConnectionState:
+        """How the last call or stream fared."""
+        return self._connection.state
+
+    async def play(
+        self, table_id: str, strategy: Strategy, *, hands: int | None = 1
+    ) -> list[FinishedHand]:
+        """Play from one's seat until `hands` hands have ended, or the table closes or is left.
+
+        It gets ready, takes back a seat lost to timeouts, and on each turn makes the move that
+        `strategy(table, legal_moves)` returns. The strategy may be a coroutine function.
+        """
+        finished: list[FinishedHand] = []
+        awaited = 0
+        async with aclosing(self.watch_table(table_id)) as updates:
+            async for update in updates:
+                table = (update.snapshot if update.HasField("snapshot") else update.event).table
+                if not table.id:
+                    continue
+                if not awaited and not table.HasField("my_seat"):
+                    raise RefusedError("NOT_SEATED", "You have no seat at this table.")
+                awaited = awaited or table.hand_number
+                if table.last_hand.hand_number >= awaited:
+                    finished.append(table.last_hand)
+                    awaited = table.last_hand.hand_number + 1
+                if not table.HasField("my_seat") or (hands is not None and len(finished) >= hands):
+                    break
+                try:
+                    await self._answer(table, strategy)
+                except RefusedError as refusal:
+                    if refusal.reason not in _OVERTAKEN:
+                        raise
+        return finished
+
+    async def _answer(self, table: Table, strategy: Strategy) -> None:
+        seat = table.seats[table.my_seat]
+        if table.phase == TABLE_PHASE_WAITING and not seat.ready:
+            await self.ready(table)
+        elif table.phase == TABLE_PHASE_PLAYING and seat.absence == ABSENCE_TIMED_OUT:
+            await self.reclaim_seat(table.id)
+        elif table.my_turn and (moves := await self.legal_moves(table)):
+            choice = strategy(table, moves)
+            await self.move(table, await choice if inspect.isawaitable(choice) else choice)

@@ -1,0 +1,177 @@
+"""The calls of LobbyService, and waiting on the lobby."""
+
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing
+from typing import TypeVar
+
+from tienlen._calls import Calls, duration
+from tienlen._errors import ServerError
+from tienlen.v1 import lobby_service_pb2 as pb
+from tienlen.v1.ai_pb2 import AI_LEVEL_MEDIUM, AiLevel
+from tienlen.v1.lobby_pb2 import (
+    CHALLENGE_STATUS_PENDING,
+    TICKET_STATUS_WAITING,
+    Challenge,
+    Lobby,
+    TableSummary,
+    Ticket,
+)
+from tienlen.v1.rules_pb2 import Rules
+from tienlen.v1.table_pb2 import Table
+
+Found = TypeVar("Found")
+
+
+class LobbyCalls(Calls):
+    def watch_lobby(self) -> AsyncGenerator[pb.WatchLobbyResponse, None]:
+        """Follow one's lobby through any outage that patience covers, and be online meanwhile."""
+        return self._connection.follow(
+            lambda: pb.WatchLobbyRequest(platform=self._platform), pb.WatchLobbyResponse
+        )
+
+    async def online_players(
+        self, query: str = "", *, page_size: int = 0
+    ) -> AsyncGenerator[pb.OnlinePlayer, None]:
+        """Who else is online and has `query` in their name. Pages are fetched as needed."""
+        request = pb.ListOnlinePlayersRequest(query=query, page_size=page_size)
+        async for page in self._pages(request, pb.ListOnlinePlayersResponse):
+            for player in page.players:
+                yield player
+
+    async def challenge(self, opponent_id: str, *, rules: Rules | None = None) -> Challenge:
+        """Challenge an online player. The answer arrives in the lobby; see `wait_for_answer`."""
+        request = pb.CreateChallengeRequest(opponent_id=opponent_id, rules=rules)
+        return (await self._call(request, pb.CreateChallengeResponse)).challenge
+
+    async def accept_challenge(self, challenge_id: str) -> Challenge:
+        """Accept a challenge. The result has the `table_id`."""
+        request = pb.AcceptChallengeRequest(challenge_id=challenge_id)
+        return (await self._call(request, pb.AcceptChallengeResponse)).challenge
+
+    async def decline_challenge(self, challenge_id: str) -> Challenge:
+        """Decline a challenge."""
+        request = pb.DeclineChallengeRequest(challenge_id=challenge_id)
+        return (await self._call(request, pb.DeclineChallengeResponse)).challenge
+
+    async def cancel_challenge(self, challenge_id: str) -> Challenge:
+        """Withdraw one's own challenge."""
+        request = pb.CancelChallengeRequest(challenge_id=challenge_id)
+        return (await self._call(request, pb.CancelChallengeResponse)).challenge
+
+    async def wait_for_challenge(self) -> Challenge:
+        """Stay online until someone's challenge is waiting for an answer."""
+
+        def pending(lobby: Lobby) -> Challenge | None:
+            waiting = (c for c in lobby.incoming_challenges if c.status == CHALLENGE_STATUS_PENDING)
+            return next(waiting, None)
+
+        async with aclosing(self.watch_lobby()) as updates:
+            return await _first(updates, pending)
+
+    async def wait_for_answer(self, challenge: Challenge) -> Challenge | None:
+        """Stay online until a challenge ends, and return it with its `status` and any `table_id`.
+
+        The result is None if it ended so long ago that the lobby no longer shows it.
+        """
+        if challenge.status != CHALLENGE_STATUS_PENDING:
+            return challenge
+
+        def ended(lobby: Lobby) -> list[Challenge] | None:
+            shown = [c for c in lobby.outgoing_challenges if c.id == challenge.id]
+            return None if shown and shown[0].status == CHALLENGE_STATUS_PENDING else shown
+
+        async with aclosing(self.watch_lobby()) as updates:
+            return next(iter(await _first(updates, ended)), None)
+
+    async def join_quick_match(
+        self, *, seats: int = 2, rules: Rules | None = None, allow_computers: bool = False
+    ) -> Ticket:
+        """Join the queue. The ticket lives only while a stream is open; `find_match` keeps one."""
+        request = pb.JoinQuickMatchRequest(
+            seats=seats, rules=rules, allow_computers=allow_computers
+        )
+        return (await self._call(request, pb.JoinQuickMatchResponse)).ticket
+
+    async def leave_quick_match(self) -> Ticket | None:
+        """Leave the queue. The ticket, if there was one, tells whether a match came first."""
+        response = await self._call(pb.LeaveQuickMatchRequest(), pb.LeaveQuickMatchResponse)
+        return response.ticket if response.HasField("ticket") else None
+
+    async def find_match(
+        self, *, seats: int = 2, rules: Rules | None = None, allow_computers: bool = False
+    ) -> Ticket:
+        """Queue until the ticket ends. It then has a `table_id`, unless it was cancelled."""
+
+        def ended(lobby: Lobby) -> Ticket | None:
+            done = lobby.ticket.id == ticket.id and lobby.ticket.status != TICKET_STATUS_WAITING
+            return lobby.ticket if done else None
+
+        async with aclosing(self.watch_lobby()) as updates:
+            await anext(updates)
+            ticket = await self.join_quick_match(
+                seats=seats, rules=rules, allow_computers=allow_computers
+            )
+            return await _first(updates, ended)
+
+    async def create_private_table(
+        self,
+        *,
+        seats: int = 4,
+        rules: Rules | None = None,
+        turn_time: float | None = None,
+        computers: Sequence[AiLevel.ValueType] = (),
+        computer_pace: float | None = None,
+    ) -> Table:
+        """Host a table that others join by its `code`. Times are seconds; 0 means no clock."""
+        request = pb.CreatePrivateTableRequest(
+            seats=seats,
+            rules=rules,
+            turn_time=duration(turn_time),
+            computers=computers,
+            computer_pace=duration(computer_pace),
+        )
+        return (await self._call(request, pb.CreatePrivateTableResponse)).table
+
+    async def join_private_table(self, code: str) -> Table:
+        """Take a seat at a private table, or return to one's own."""
+        request = pb.JoinPrivateTableRequest(code=code)
+        return (await self._call(request, pb.JoinPrivateTableResponse)).table
+
+    async def play_computer(
+        self,
+        *,
+        seats: int = 4,
+        rules: Rules | None = None,
+        level: AiLevel.ValueType = AI_LEVEL_MEDIUM,
+        computer_pace: float | None = None,
+    ) -> Table:
+        """Open a table against the computer, which waits `computer_pace` seconds to move."""
+        request = pb.PlayComputerRequest(
+            seats=seats, rules=rules, level=level, computer_pace=duration(computer_pace)
+        )
+        return (await self._call(request, pb.PlayComputerResponse)).table
+
+    async def live_tables(self, *, page_size: int = 0) -> AsyncGenerator[TableSummary, None]:
+        """The tables that anyone may watch, newest first. Pages are fetched as needed."""
+        request = pb.ListLiveTablesRequest(page_size=page_size)
+        async for page in self._pages(request, pb.ListLiveTablesResponse):
+            for table in page.tables:
+                yield table
+
+    async def leaderboard(
+        self, *, seats: int = 2, page_size: int = 0
+    ) -> AsyncGenerator[pb.LeaderboardEntry, None]:
+        """The rated players, best first. Pages are fetched as needed."""
+        request = pb.GetLeaderboardRequest(seats=seats, page_size=page_size)
+        async for page in self._pages(request, pb.GetLeaderboardResponse):
+            for entry in page.entries:
+                yield entry
+
+
+async def _first(
+    updates: AsyncGenerator[pb.WatchLobbyResponse, None], find: Callable[[Lobby], Found | None]
+) -> Found:
+    async for update in updates:
+        if update.HasField("lobby") and (found := find(update.lobby)) is not None:
+            return found
+    raise ServerError("INTERNAL", "The server ended the lobby's stream without a reason.")
