@@ -1,0 +1,86 @@
+"""The gateway's process: uvicorn inside the runtime's loop."""
+
+import asyncio
+import math
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import uvicorn
+from uvicorn.lifespan.off import LifespanOff
+
+from tienlen_gateway.app import Gateway
+from tienlen_gateway.settings import GatewaySettings
+from tienlen_runtime.channels import open_channel
+from tienlen_runtime.logs import log
+from tienlen_runtime.process import run_service
+from tienlen_runtime.server import check_free
+from tienlen_runtime.settings import HostPort
+
+# Longer than proxies keep an idle connection, so that they never reuse one as it closes.
+_KEEP_ALIVE_SECONDS = 95
+_WANTED_OPEN_FILES = 65_536
+
+
+@asynccontextmanager
+async def serve(settings: GatewaySettings) -> AsyncIterator[HostPort]:
+    """The gateway, which serves at the address given for the length of an `async with`."""
+    check_free(settings.listen)
+    async with open_channel(settings.lobby_address) as lobby:
+        gateway = Gateway(lobby, settings)
+        http = _http_server(gateway, settings)
+        # `Server.serve` would take the process's signals from the runtime, so run its steps.
+        await http.startup()
+        ticking = asyncio.create_task(http.main_loop())
+        address = settings.listen._replace(port=http.servers[0].sockets[0].getsockname()[1])
+        log.info("serving", address=str(address))
+        try:
+            yield address
+            gateway.draining = True
+            await asyncio.sleep(settings.drain_seconds)
+        finally:
+            ticking.cancel()
+            # uvicorn waits for responses to end, and a stream's never would.
+            gateway.forwarder.end_streams()
+            await http.shutdown()
+            log.info("stopped")
+
+
+def _http_server(gateway: Gateway, settings: GatewaySettings) -> uvicorn.Server:
+    config = uvicorn.Config(
+        gateway.app,
+        host=settings.listen.host,
+        port=settings.listen.port,
+        workers=1,
+        http="h11",
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=math.ceil(settings.shutdown_grace_seconds),
+    )
+    config.load()
+    server = uvicorn.Server(config)
+    server.lifespan = LifespanOff(config)
+    return server
+
+
+def _allow_many_connections() -> None:
+    """Each stream holds a socket, and a process often starts with a limit of 1,024 or fewer."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _WANTED_OPEN_FILES if hard == resource.RLIM_INFINITY else hard
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def main() -> None:
+    """Serve, as the `TIENLEN_*` variables say, until told to stop."""
+    _allow_many_connections()
+    run_service("gateway", GatewaySettings, serve)
