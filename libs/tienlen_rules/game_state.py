@@ -48,7 +48,11 @@ class GameState:
 
     @classmethod
     def restore(
-        cls, hands: Sequence[Hand], rules: Rules, leader: int | None, history: Sequence[Turn]
+        cls,
+        hands: Iterable[Iterable[Card]],
+        rules: Rules,
+        leader: int | None,
+        history: Sequence[Turn],
     ) -> Self:
         """The position in which `history` has been played and `hands` are still held.
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from tienlen_rules.cards import Card, Hand, Rank, by_rank, cards_in
+from tienlen_rules.errors import ImpossiblePositionError
 from tienlen_rules.options import INSTANT_WIN_HAND_SIZE
 
 _SPADES = 0x1_1111_1111_1111
@@ -26,6 +27,13 @@ class InstantWin:
     kind: InstantWinKind
     cards: Hand
     """The cards of the pattern: the highest, where the hand offers a choice."""
+
+    def check(self, counts: Sequence[int]) -> None:
+        """Raise ImpossiblePositionError unless hands of these sizes could win like this."""
+        if set(counts) != {INSTANT_WIN_HAND_SIZE}:
+            raise ImpossiblePositionError("An instant win needs 13 cards in every hand.")
+        if _strongest_pattern(self.cards) != (self.kind, self.cards):
+            raise ImpossiblePositionError("The instant win's cards do not make its pattern.")
 
 
 def find_instant_win(masks: Sequence[int]) -> InstantWin | None:
@@ -53,8 +61,13 @@ def _could_win(mask: int) -> bool:
     diamonds, hearts = mask >> 2 & _SPADES, mask >> 3 & _SPADES
     ranks = spades | clubs | diamonds | hearts
     pairs = (spades | clubs) & (diamonds | hearts) | spades & clubs | diamonds & hearts
-    has_quad = spades & clubs & diamonds & hearts != 0
-    return ranks.bit_count() >= 12 or pairs.bit_count() >= 5 or has_quad
+    quads = spades & clubs & diamonds & hearts
+    return (
+        ranks.bit_count() >= 12
+        or quads >> 4 * Rank.TWO != 0
+        or pairs & pairs >> 4 & pairs >> 8 & pairs >> 12 & pairs >> 16 != 0
+        or pairs.bit_count() + quads.bit_count() == 6
+    )
 
 
 def _strongest_pattern(hand: Hand) -> tuple[InstantWinKind, Hand] | None:
@@ -64,10 +77,10 @@ def _strongest_pattern(hand: Hand) -> tuple[InstantWinKind, Hand] | None:
         return InstantWinKind.DRAGON, tuple(group[-1] for group in below_twos)
     if len(twos) == 4:
         return InstantWinKind.FOUR_TWOS, tuple(twos)
+    if run := _highest_five_pairs(below_twos):
+        return InstantWinKind.FIVE_CONSECUTIVE_PAIRS, run
     # A quad is two pairs, and a triple one.
     paired = [card for group in groups for card in group[len(group) % 2 :]]
-    if len(paired) >= 2 * 5 and (run := _highest_five_pairs(below_twos)):
-        return InstantWinKind.FIVE_CONSECUTIVE_PAIRS, run
     if len(paired) == 2 * 6:
         return InstantWinKind.SIX_PAIRS, tuple(paired)
     return None

@@ -136,6 +136,7 @@ class PublicState(NamedTuple):
             raise ImpossiblePositionError(
                 "An instant win needs the instant_wins option, and comes before any move."
             )
+        win.check(self.counts)
         return self._ended(win.seat)._replace(instant_win=win)
 
     def _ended(self, winner: int) -> "PublicState":
@@ -203,7 +204,10 @@ def _advance(start: PublicState, turns: Sequence[Turn]) -> PublicState:
             to_beat = last_player = None
             trick_ends.append(index)
 
-    return start._replace(
+    return PublicState(
+        rules=start.rules,
+        first_hand=start.first_hand,
+        opener=start.opener,
         counts=tuple(counts),
         turn=in_trick[0] if in_trick else None,
         to_beat=to_beat,
@@ -215,6 +219,8 @@ def _advance(start: PublicState, turns: Sequence[Turn]) -> PublicState:
         played=played,
         trick_ends=tuple(trick_ends),
         cuts=cuts,
+        forfeited=start.forfeited,
+        instant_win=start.instant_win,
     )
 
 

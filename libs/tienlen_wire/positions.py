@@ -46,7 +46,7 @@ def game_from_proto(message: game_pb2.GameState) -> GameState:
 
 
 def view_from_proto(message: game_pb2.SeatView) -> SeatView:
-    """A seat's view. Raises WireError for a spectator's, or if that seat can tell it is false."""
+    """A seat's view. Raises WireError for a spectator's, or one that contradicts itself."""
     state = message.state
     rules = rules_from_proto(state.rules, len(state.seats))
     if not message.HasField("seat"):

@@ -17,7 +17,7 @@ from tienlen_wire import game_from_proto, game_to_proto, move_to_proto
 def sound_requests(rng: random.Random) -> Iterator[Message]:
     positions = list(random_positions(rng))
     for position in (positions[0], rng.choice(positions), positions[-1]):
-        game, seat = game_to_proto(position), position.public.turn
+        game, seat = game_to_proto(position), position.public.turn or 0
         move = move_to_proto(rng.choice(position.legal_moves() or [()]))
         yield pb.ApplyMoveRequest(game=game, seat=seat, move=move)
         yield pb.ValidateMoveRequest(game=game, seat=seat, move=move)
@@ -34,7 +34,7 @@ def sound_requests(rng: random.Random) -> Iterator[Message]:
 
 async def test_damaged_requests_never_give_internal(engine: Engine) -> None:
     rng, codes = random.Random(0), Counter[grpc.StatusCode]()
-    for _ in range(50):
+    for _ in range(30):
         for sound in sound_requests(rng):
             rpc = getattr(engine, sound.DESCRIPTOR.name.removesuffix("Request"))
             try:

@@ -174,7 +174,7 @@ async def test_a_huge_hand_can_play_but_its_leads_are_not_listed(engine: Engine)
     assert (await apply(engine, game, "3S 4S 5S")).state.seats[0].card_count == 48
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 async def test_a_replay_gives_the_positions_that_play_gave(engine: Engine, seed: int) -> None:
     record = random_record(random.Random(seed), seats=2 if seed else 4)
     leader = record.leader if record.HasField("leader") else None

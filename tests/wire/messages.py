@@ -41,7 +41,7 @@ def mutated(rng: random.Random, message: _Message) -> _Message:
     copy = type(message)()
     copy.CopyFrom(message)
     for _ in range(rng.choice([1, 1, 2, 3])):
-        owners: dict[FieldDescriptor, list[Message]] = {}
+        owners: dict[Any, list[Message]] = {}
         for owner in _messages_in(copy):
             for field in owner.DESCRIPTOR.fields:
                 owners.setdefault(field, []).append(owner)

@@ -7,7 +7,7 @@ import pytest
 from tests.rules.tables import play, random_positions, start
 from tests.wire.messages import mutated
 from tienlen.v1 import card_pb2, game_pb2, score_pb2
-from tienlen_rules import CutTable, GameState, Rules, parse_hand
+from tienlen_rules import DECK, CutTable, GameState, Rules
 from tienlen_wire import (
     WireError,
     game_from_proto,
@@ -176,13 +176,14 @@ def test_a_false_result_is_refused() -> None:
 
 
 def test_a_hand_won_on_the_deal_cannot_be_played_on() -> None:
-    hands = [
-        parse_hand(" ".join(f"{rank}{suit}" for rank in "3456789TJQKA2"))
-        for suit in ("S", "C", "D")
-    ]
+    hands = [DECK[suit::4] for suit in range(3)]
     won = GameState.start(hands, Rules(instant_wins=True))
     assert game_from_proto(game_to_proto(won)) == won
     assert view_from_proto(view_to_proto(won, 0)) == won.view(0)
+    claimed = view_to_proto(won, 0)
+    claimed.state.result.instant_win.cards.pop()
+    with pytest.raises(WireError, match="pattern"):
+        view_from_proto(claimed)
     ignored = game_to_proto(GameState.start(hands))
     ignored.state.rules.instant_wins = True
     with pytest.raises(WireError):
