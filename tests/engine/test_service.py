@@ -174,9 +174,14 @@ async def test_a_huge_hand_can_play_but_its_leads_are_not_listed(engine: Engine)
     assert (await apply(engine, game, "3S 4S 5S")).state.seats[0].card_count == 48
 
 
-@pytest.mark.parametrize("seed", range(5))
-async def test_a_replay_gives_the_positions_that_play_gave(engine: Engine, seed: int) -> None:
-    record = random_record(random.Random(seed), seats=2 if seed else 4)
+@pytest.mark.parametrize(
+    ("seats", "seed", "forfeited"), [(4, 0, False), (2, 1, False), (2, 12, True)]
+)
+async def test_a_replay_gives_the_positions_that_play_gave(
+    engine: Engine, seats: int, seed: int, forfeited: bool
+) -> None:
+    record = random_record(random.Random(seed), seats)
+    assert record.result.HasField("forfeit_seat") == forfeited
     leader = record.leader if record.HasField("leader") else None
     dealt = pb.DealRequest(rules=record.rules, shuffle=record.shuffle, leader=leader)
     games = [(await engine.Deal(dealt)).game]
@@ -185,7 +190,7 @@ async def test_a_replay_gives_the_positions_that_play_gave(engine: Engine, seed:
             game=games[-1], seat=made.seat, move=made.move, made_by=made.made_by
         )
         games.append((await engine.ApplyMove(step)).game)
-    if record.result.HasField("forfeit_seat"):
+    if forfeited:
         forfeit = pb.ForfeitRequest(game=games[-1], seat=record.result.forfeit_seat)
         games.append((await engine.Forfeit(forfeit)).game)
     assert (
