@@ -107,6 +107,7 @@ class Connection:
         self, next_request: Callable[[], Message], kind: type[Update]
     ) -> AsyncGenerator[Update, None]:
         """Yield a stream's messages until it ends with OK, reopening it with `next_request()`."""
+        self.signed_in()
         silence = _SILENT_INTERVALS * await self._heartbeat_interval()
         tries: Tries | None = self._new_tries()
         refreshed = False

@@ -1,0 +1,45 @@
+import pytest
+
+import tienlen
+import tienlen_rules
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "2d, 3♠; 3s",
+        "t♥️ 10♡\nJ♧\r\nq♢\tK♤",
+        "\ufeffas\u00a0a♣︎ \u200b",
+        "１０Ｈ，３ｓ",
+        tienlen_rules.format_cards(tienlen_rules.DECK),
+    ],
+)
+def test_cards_are_read_and_printed_as_the_rules_do(text):
+    cards = tienlen.parse_cards(text)
+    assert tuple(cards) == tienlen_rules.parse_cards(text)
+    assert tienlen.format_cards(cards) == tienlen_rules.format_cards(
+        tienlen_rules.parse_cards(text)
+    )
+
+
+@pytest.mark.parametrize("word", ["1S", "3", "3SS", "UNSPECIFIED", "pass"])
+def test_an_unknown_card_is_refused_by_name(word):
+    with pytest.raises(tienlen.InvalidRequestError, match=f"'{word}' is not a card"):
+        tienlen.parse_cards(f"3s {word}")
+
+
+@pytest.mark.parametrize("number", [0, 53])
+def test_a_number_outside_the_deck_is_not_printed(number):
+    with pytest.raises(ValueError, match=f"not {number}"):
+        tienlen.format_cards([number])
+
+
+@pytest.mark.parametrize(("typed", "printed"), [(" PASS\n", "pass"), ("3h,3s", "3S 3H")])
+def test_a_move_is_read_and_printed(typed, printed):
+    assert tienlen.format_move(tienlen.parse_move(typed)) == printed
+
+
+def test_empty_text_is_never_a_pass():
+    with pytest.raises(tienlen.InvalidRequestError, match="Name the cards"):
+        tienlen.parse_move(" , ")
