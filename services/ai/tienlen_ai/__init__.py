@@ -1,0 +1,1 @@
+"""The computer player: one seat's view in, a move out."""

@@ -1,0 +1,4 @@
+from tienlen_ai.server import main
+
+if __name__ == "__main__":
+    main()

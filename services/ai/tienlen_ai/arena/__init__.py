@@ -1,0 +1,1 @@
+"""The arena: one player against copies of another, on seeded deals."""

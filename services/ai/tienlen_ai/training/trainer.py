@@ -1,0 +1,133 @@
+"""The training loop, its schedule and its checkpoints.
+
+A run is a function of its seed and its number of steps: each step seeds its own hands, so a
+resumed run ends with the same weights as an unbroken one on the same machine.
+"""
+
+import json
+import time
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from tienlen_ai.kernels.game import Game
+from tienlen_ai.kernels.jit import Floats
+from tienlen_ai.kernels.network import random_weights, zero_weights
+from tienlen_ai.kernels.policy import Mind
+from tienlen_ai.positions import cut_bits
+from tienlen_ai.seeds import derive_seed
+from tienlen_ai.training import selfplay
+from tienlen_ai.training.backprop import ascend
+from tienlen_ai.training.curve import CurvePoint, to_csv, to_svg
+from tienlen_ai.weights import INPUTS, Weights, WeightsError, read_arrays
+from tienlen_rules import CutTable
+
+DECISIONS_PER_STEP = 4000
+STEPS_PER_CHECKPOINT = 500
+
+# Each of these goes from its first value to its second over the second half of a run.
+_LEARNING_RATE = (8e-4, 2e-5)
+_CURIOSITY = (0.010, 0.003)
+_TRACE = (0.7, 0.85)
+
+_CURVE_HANDS = 4000
+
+
+class _Learner:
+    """A network and Adam's state for it."""
+
+    def __init__(self, inputs: int, rng: np.random.Generator) -> None:
+        self.weights = random_weights(inputs, rng)
+        self.gradient, self.mean, self.variance = (zero_weights(inputs) for _ in range(3))
+
+
+class Trainer:
+    """Trains in `directory`, carrying on from the checkpoint there if there is one."""
+
+    def __init__(self, directory: Path, seed: int, steps: int) -> None:
+        self.step = 0
+        self.curve: list[CurvePoint] = []
+        self._directory, self._seed, self._steps = directory, seed, steps
+        rng = np.random.default_rng(derive_seed("weights", seed))
+        self._learners = {name: _Learner(inputs, rng) for name, inputs in INPUTS.items()}
+        self._mind, self._game = Mind.new(), Game.new()
+        self._log = selfplay.Decision.array(DECISIONS_PER_STEP + selfplay.MAX_DECISIONS)
+        self._checkpoint = directory / "checkpoint.npz"
+        directory.mkdir(parents=True, exist_ok=True)
+        if self._checkpoint.exists():
+            self._resume()
+
+    @property
+    def weights(self) -> Weights:
+        return Weights(**{name: learner.weights for name, learner in self._learners.items()})
+
+    def run(self) -> Iterator[int]:
+        """Train to the last step, yielding each step's number when it is done."""
+        losses = []
+        origin = time.thread_time() - (self.curve[-1].cpu_seconds if self.curve else 0)
+        while self.step < self._steps:
+            self.step += 1
+            losses.append(self._learn())
+            if self.step % STEPS_PER_CHECKPOINT == 0 or self.step == self._steps:
+                figures = (self._first_rate(2), self._first_rate(4), *np.mean(losses, axis=0))
+                seconds = round(time.thread_time() - origin, 1)
+                rounded = (round(float(figure), 5) for figure in figures)
+                self.curve.append(CurvePoint(self.step, seconds, *rounded))
+                losses.clear()
+                self._save()
+            yield self.step
+
+    def _scheduled(self, values: tuple[float, float]) -> float:
+        return float(np.interp(self.step / self._steps, (0.5, 1), values))
+
+    def _learn(self) -> tuple[float, float, float]:
+        policy, critic, belief = self._learners.values()
+        mind = self._mind
+        mind.dice.state = derive_seed("self-play", self._seed, self.step)
+        tables = cut_bits(CutTable.CLASSIC), cut_bits(CutTable.SOUTHERN)
+        log = self._log[: selfplay.play_hands(policy.weights, mind, self._game, self._log, *tables)]
+        trace, curiosity = self._scheduled(_TRACE), self._scheduled(_CURIOSITY)
+        losses = (
+            selfplay.teach_critic(critic.weights, critic.gradient, mind, log, trace),
+            selfplay.teach_policy(policy.weights, policy.gradient, mind, log, curiosity),
+            selfplay.teach_belief(belief.weights, belief.gradient, mind, log),
+        )
+        rate = self._scheduled(_LEARNING_RATE)
+        for each in self._learners.values():
+            ascend(each.weights, each.gradient, each.mean, each.variance, rate, self.step)
+        return losses
+
+    def _first_rate(self, seats: int) -> float:
+        game = self._game
+        game.seats, game.cuts, game.options = seats, cut_bits(CutTable.CLASSIC), 0
+        self._mind.dice.state = derive_seed("learning curve", seats)
+        policy = self.weights.policy
+        return selfplay.first_rate_against_greedy(policy, self._mind, game, _CURVE_HANDS)
+
+    def _arrays(self) -> dict[str, Floats]:
+        return {
+            f"{name}_{part}": getattr(learner, part)
+            for name, learner in self._learners.items()
+            for part in ("weights", "mean", "variance")
+        }
+
+    def _save(self) -> None:
+        curve = [asdict(point) for point in self.curve]
+        progress = np.array(json.dumps({"seed": self._seed, "curve": curve}))
+        partial = self._checkpoint.with_suffix(".partial.npz")
+        np.savez(partial, allow_pickle=False, progress=progress, **self._arrays())
+        self.weights.save(self._directory / "weights.npz")
+        (self._directory / "curve.csv").write_text(to_csv(self.curve))
+        (self._directory / "curve.svg").write_text(to_svg(self.curve))
+        partial.replace(self._checkpoint)
+
+    def _resume(self) -> None:
+        read_arrays(self._checkpoint, self._arrays())
+        with np.load(self._checkpoint, allow_pickle=False) as stored:
+            progress = json.loads(stored["progress"].item())
+        if progress["seed"] != self._seed:
+            raise WeightsError(f"{self._checkpoint} is from a run with seed {progress['seed']}")
+        self.curve = [CurvePoint(**point) for point in progress["curve"]]
+        self.step = self.curve[-1].step
