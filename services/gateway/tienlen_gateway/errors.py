@@ -49,6 +49,8 @@ def public_error(error: Exception) -> ConnectError:
             # Its account may quote the JSON, where an escape can spell half a surrogate pair.
             cause = " ".join(error.message.encode(errors="replace").decode().split())
             return refusal("INVALID_REQUEST", f"The request cannot be read: {cause}")
+        case ConnectError(code=Code.RESOURCE_EXHAUSTED):
+            return refusal("LIMIT_REACHED", f"The request is too large: {error.message} bytes.")
         case ConnectError():
             return error
     log.error("unexpected failure", exc_info=error)

@@ -1,0 +1,185 @@
+package io.tienlen.client
+
+import com.google.protobuf.Timestamp
+import io.grpc.ManagedChannel
+import io.grpc.okhttp.OkHttpChannelBuilder
+import io.tienlen.v1.GetServerInfoResponse
+import io.tienlen.v1.Lobby
+import io.tienlen.v1.Platform
+import io.tienlen.v1.Player
+import io.tienlen.v1.Session
+import io.tienlen.v1.TableEvent
+import io.tienlen.v1.getServerInfoRequest
+import io.tienlen.v1.signInAsGuestRequest
+import io.tienlen.v1.signInWithOidcRequest
+import io.tienlen.v1.watchLobbyRequest
+import io.tienlen.v1.watchTableRequest
+import kotlinx.coroutines.flow.Flow
+import kotlinx.coroutines.flow.MutableStateFlow
+import kotlinx.coroutines.flow.StateFlow
+import kotlinx.coroutines.flow.asStateFlow
+import kotlinx.coroutines.flow.flow
+import java.io.Closeable
+import java.util.UUID
+import java.util.concurrent.TimeUnit
+import kotlin.time.Duration
+import kotlin.time.Duration.Companion.nanoseconds
+import kotlin.time.Duration.Companion.seconds
+import kotlin.time.TimeMark
+import kotlin.time.TimeSource
+
+/**
+ * One player's connection to a server. Every failure is a [TienLenException].
+ *
+ * It owns [channel], and retries a call for [patience] before it gives up. It is safe to use from
+ * any thread, the main one included.
+ */
+class TienLenClient(
+    private val channel: ManagedChannel,
+    private val platform: Platform = Platform.PLATFORM_ANDROID,
+    patience: Duration = 30.seconds,
+) : Closeable {
+    private val connection = Connection(channel, patience)
+    private val latestLobby = MutableStateFlow<Lobby?>(null)
+
+    @Volatile private var info: GetServerInfoResponse? = null
+
+    /** The moment that the server's clock calls 1970, on the device's monotonic clock. */
+    @Volatile private var serverEpoch: TimeMark? = null
+
+    /** Who is signed in. Store its `refreshToken`: it is a guest's only way back. */
+    val session: StateFlow<Session?> = connection.session.asStateFlow()
+
+    /** The player's tables, challenges and ticket, kept fresh by whichever stream is collected. */
+    val lobby: StateFlow<Lobby?> = latestLobby.asStateFlow()
+
+    /** Whether a stream is down and is being resumed. Routine resumes do not show here. */
+    val reconnecting: StateFlow<Boolean> = connection.reconnecting.asStateFlow()
+
+    /** What the server offers, and its limits. It is asked once. */
+    suspend fun serverInfo(): GetServerInfoResponse = info
+        ?: connection.call(signed = false) { accounts.getServerInfo(getServerInfoRequest {}) }
+            .also { info = it }
+
+    /** Creates a new player. Use [resume] to come back as an earlier one. */
+    suspend fun signInAsGuest(name: String): Player {
+        val request = signInAsGuestRequest { this.name = name }
+        return signIn(signed = false) { accounts.signInAsGuest(request).session }
+    }
+
+    /** Signs in with an OpenID Connect ID token. With [link], the current guest takes it on. */
+    suspend fun signInWithOidc(idToken: String, name: String = "", link: Boolean = false): Player {
+        val request = signInWithOidcRequest {
+            this.idToken = idToken
+            this.name = name
+            this.link = link
+        }
+        return signIn(signed = link) { accounts.signInWithOidc(request).session }
+    }
+
+    /** Signs back in with the refresh token of an earlier [session]. */
+    suspend fun resume(refreshToken: String): Player = adopt(connection.refresh(refreshToken))
+
+    /**
+     * Makes any one unary call, signed and with retries. [rpc] runs once an attempt, and is given
+     * the same request id each time: put it in the request, and a repeat changes nothing.
+     *
+     * ```
+     * client.call { id -> tables.resign(resignRequest { requestId = id; tableId = table.id }) }
+     * ```
+     */
+    suspend fun <T> call(rpc: suspend Stubs.(requestId: String) -> T): T {
+        val requestId = UUID.randomUUID().toString()
+        return connection.call { rpc(requestId) }
+    }
+
+    /** The player's lobby, now and after each change. Collecting it keeps them online. */
+    fun watchLobby(): Flow<Lobby> = flow {
+        val request = watchLobbyRequest { platform = this@TienLenClient.platform }
+        connection.stream(::longestSilence) { lobby.watchLobby(request) }.collect { message ->
+            setClock(message.serverTime)
+            if (message.hasLobby()) {
+                latestLobby.value = message.lobby
+                emit(message.lobby)
+            }
+        }
+    }
+
+    /**
+     * A table's events, in order and each once, across any number of reconnections. The first is a
+     * snapshot, which has no happening; another comes if the server cannot resume. The flow ends
+     * when the table closes or the player leaves it. A spectator of a private table needs [code].
+     */
+    fun watchTable(tableId: String, code: String = ""): Flow<TableEvent> = flow {
+        var lastCursor = ""
+        val messages = connection.stream(::longestSilence) {
+            val request = watchTableRequest {
+                this.tableId = tableId
+                this.code = code
+                cursor = lastCursor
+                platform = this@TienLenClient.platform
+            }
+            tables.watchTable(request)
+        }
+        messages.collect { message ->
+            setClock(message.serverTime)
+            if (message.hasLobby()) latestLobby.value = message.lobby
+            if (message.hasSnapshot() || message.hasEvent()) {
+                val event = if (message.hasSnapshot()) message.snapshot else message.event
+                lastCursor = event.cursor
+                emit(event)
+            }
+        }
+    }
+
+    /** The time left to a deadline that a stream gave, whatever the device's own clock says. */
+    fun timeUntil(deadline: Timestamp): Duration {
+        val epoch = checkNotNull(serverEpoch) { "No stream has told the server's time yet." }
+        return maxOf(deadline.sinceEpoch() - epoch.elapsedNow(), Duration.ZERO)
+    }
+
+    /** Drops the connection. Calls and streams in flight fail, and are not retried. */
+    override fun close() {
+        channel.shutdownNow()
+    }
+
+    /** A sign-in has no request id, so only the caller can decide to repeat one. */
+    private suspend fun signIn(signed: Boolean, rpc: suspend Stubs.() -> Session): Player {
+        channel.resetConnectBackoff()
+        return adopt(connection.call(signed, Duration.ZERO, rpc))
+    }
+
+    private fun adopt(session: Session): Player {
+        connection.session.value = session
+        latestLobby.value = null
+        return session.player
+    }
+
+    private fun setClock(serverTime: Timestamp) {
+        serverEpoch = TimeSource.Monotonic.markNow() - serverTime.sinceEpoch()
+    }
+
+    /** Two missed heartbeats, and time for the second to have travelled. */
+    private suspend fun longestSilence(): Duration {
+        val interval = serverInfo().limits.heartbeatInterval
+        return (interval.seconds.seconds + interval.nanos.nanoseconds) * 2 + 2.seconds
+    }
+
+    companion object {
+        /** A client of the lobby at [host] and [port]. Turn [tls] off only on a trusted network. */
+        fun connect(
+            host: String,
+            port: Int,
+            tls: Boolean = true,
+            platform: Platform = Platform.PLATFORM_ANDROID,
+        ): TienLenClient {
+            val builder = OkHttpChannelBuilder.forAddress(host, port)
+                .keepAliveTime(30, TimeUnit.SECONDS)
+                .keepAliveTimeout(10, TimeUnit.SECONDS)
+            if (!tls) builder.usePlaintext()
+            return TienLenClient(builder.build(), platform)
+        }
+    }
+}
+
+private fun Timestamp.sinceEpoch(): Duration = seconds.seconds + nanos.nanoseconds

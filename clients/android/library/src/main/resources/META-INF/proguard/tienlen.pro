@@ -1,0 +1,7 @@
+# R8 applies these to any app that depends on this library.
+
+# Lite messages find their fields by name at run time.
+-keepclassmembers class * extends com.google.protobuf.GeneratedMessageLite { <fields>; }
+
+# gRPC looks for JNDI before it uses it, and Android has none.
+-dontwarn javax.naming.**

@@ -1,0 +1,140 @@
+"""The Android library, as the sample player uses it against a real lobby."""
+
+import asyncio
+from contextlib import ExitStack, asynccontextmanager, suppress
+
+import pytest
+
+from tests.android.maven import BUILD_SECONDS, build_shrunk
+from tests.android.player import Result, kotlin_player
+from tests.gateway.browser import metric
+from tests.support.processes import running_stack
+from tienlen import Client
+from tienlen.v1.player_pb2 import PLATFORM_ANDROID
+
+pytestmark = [pytest.mark.system, pytest.mark.timeout(BUILD_SECONDS)]
+
+TURN_SECONDS = 600
+
+
+@pytest.fixture(scope="module")
+def lobby(tmp_path_factory):
+    """Its tokens and streams last for moments, and no turn times out."""
+    settings = {
+        "access_token_seconds": 3,
+        "stream_seconds": 2,
+        "heartbeat_seconds": 0.5,
+        "turn_seconds": TURN_SECONDS,
+    }
+    with running_stack(tmp_path_factory.mktemp("android"), **settings) as stack:
+        yield stack.lobby
+
+
+async def play_against(player, lobby, midway=None):
+    """Play a hand, await `midway` on the third turn, and check that both saw the same."""
+    turns = 0
+
+    async def lowest(_table, moves):
+        nonlocal turns
+        turns += 1
+        if turns == 3 and midway:
+            await midway()
+        return moves[0]
+
+    async with Client(lobby.address) as client:
+        await client.sign_in_as_guest("Lan")
+        challenge = await client.wait_for_answer(await client.challenge(player.id))
+        (hand,) = await client.play(challenge.table_id, lowest)
+
+    assert turns >= 3
+    seat = [each.player.id for each in hand.participants].index(player.id)
+    result = hand.record.result
+    seen = await asyncio.to_thread(player.result)
+    assert seen == Result(hand.table_id, seat, list(result.places), list(result.points))
+
+    # One snapshot, and then each event once, however often the stream was resumed.
+    events = [line.split()[1:] for line in player.lines if line.startswith("event ")]
+    numbers = [int(number) for number, *_ in events]
+    assert numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    assert sum(kind == "MOVE_MADE" for _, kind, *_ in events) == len(hand.record.moves)
+    return events
+
+
+async def test_it_is_listed_as_android_and_plays_a_hand(lobby):
+    with kotlin_player(lobby.address, "Đức Anh") as player:
+        async with Client(lobby.address) as onlooker:
+            await onlooker.sign_in_as_guest("Mai")
+            (listed,) = [each async for each in onlooker.online_players("duc anh")]
+        assert (listed.player.name, listed.platform) == ("Đức Anh", PLATFORM_ANDROID)
+        events = await play_against(player, lobby)
+    seconds_left = next(int(rest[0]) for _, kind, *rest in events if kind == "HAND_DEALT")
+    assert TURN_SECONDS - 120 < seconds_left <= TURN_SECONDS
+
+
+async def test_it_refreshes_its_token_as_often_as_that_expires(lobby):
+    def refreshes():
+        labels = {"grpc_method": "RefreshSession", "grpc_code": "OK"}
+        return metric(lobby, "tienlen_rpc_calls_total", **labels)
+
+    with kotlin_player(lobby.address, "Minh") as player:
+        # Nobody else is signed in yet.
+        wanted = refreshes() + 2
+        async with asyncio.timeout(90):
+            while refreshes() < wanted:  # noqa: ASYNC110
+                await asyncio.sleep(0.2)
+        await play_against(player, lobby)
+
+
+async def test_it_resumes_after_the_lobby_is_killed_mid_hand(lobby):
+    async def restart():
+        lobby.kill()
+        await asyncio.to_thread(lobby.start().wait_ready)
+
+    with kotlin_player(lobby.address, "Minh") as player:
+        await play_against(player, lobby, restart)
+
+
+@asynccontextmanager
+async def unreliable_network(port):
+    """Yields an address that relays to `port`, and a way to silence the connections open now."""
+    writers, silenced = [], set()
+
+    async def pump(reader, writer):
+        with suppress(ConnectionError):
+            while data := await reader.read(65536):
+                if writer not in silenced:
+                    writer.write(data)
+
+    async def relay(near_reader, near_writer):
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
+        writers.extend([near_writer, far_writer])
+        await asyncio.gather(pump(near_reader, far_writer), pump(far_reader, near_writer))
+
+    async def silence():
+        silenced.update(writers)
+
+    async with await asyncio.start_server(relay, "127.0.0.1", 0) as server:
+        try:
+            yield f"127.0.0.1:{server.sockets[0].getsockname()[1]}", silence
+        finally:
+            for writer in writers:
+                writer.close()
+
+
+async def test_it_leaves_a_connection_that_has_gone_silent(lobby):
+    async with unreliable_network(lobby.port) as (address, silence):
+        with ExitStack() as running:
+            # In a thread, because this loop must relay the sign-in.
+            player = await asyncio.to_thread(running.enter_context, kotlin_player(address, "Minh"))
+            await play_against(player, lobby, silence)
+
+
+def test_a_refusal_arrives_with_its_reason(lobby):
+    refused = pytest.raises(RuntimeError, match=r"INVALID_ARGUMENT \(INVALID_NAME\): \w+")
+    with refused, kotlin_player(lobby.address, "   "):
+        pass
+
+
+async def test_it_still_plays_after_r8_has_shrunk_it_with_the_keep_rules(lobby):
+    with kotlin_player(lobby.address, "Minh", build_shrunk()) as player:
+        await play_against(player, lobby)
