@@ -23,7 +23,7 @@ export class Credentials {
     return session;
   }
 
-  /** Makes the next call refresh first, after the server has said that the token is too old. */
+  /** Makes the next call refresh first, after the server has refused the token. */
   expire(): void {
     this.#staleAt = 0;
   }

@@ -39,6 +39,11 @@ export class TienLenError extends Error {
     return new TienLenError(code, known ? (name as Reason) : undefined, rawMessage, { cause });
   }
 
+  /** Whether a new access token may help. If the account is gone, the refresh says so. */
+  get needsRefresh(): boolean {
+    return this.reason === "TOKEN_EXPIRED" || this.reason === "TOKEN_INVALID";
+  }
+
   /** Whether the same call may well succeed in a moment. */
   get transient(): boolean {
     if (this.reason === undefined) return CONNECTION_CODES.includes(this.code);

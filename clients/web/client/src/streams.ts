@@ -42,7 +42,7 @@ export async function* reconnecting<T>(
     } catch (cause) {
       if (signal?.aborted) return;
       const error = TienLenError.from(cause);
-      const routine = error.reason === "STREAM_EXPIRED" || error.reason === "TOKEN_EXPIRED";
+      const routine = error.reason === "STREAM_EXPIRED" || error.needsRefresh;
       if (routine && heard) continue;
       // A connection cut inside a message can surface under any code, but never with a reason.
       const broke = heard && error.reason === undefined;

@@ -33,7 +33,7 @@ export function retryingTransport(
 
   function noted(cause: unknown): TienLenError {
     const error = TienLenError.from(cause);
-    if (error.reason === "TOKEN_EXPIRED") credentials.expire();
+    if (error.needsRefresh) credentials.expire();
     return error;
   }
 
@@ -58,7 +58,7 @@ export function retryingTransport(
           return await inner.unary(method, signal, timeoutMs, headers, request, context);
         } catch (cause) {
           const error = noted(cause);
-          if (error.reason === "TOKEN_EXPIRED" && !refreshed) {
+          if (error.needsRefresh && !refreshed) {
             refreshed = true;
           } else if (repeatable && error.transient && !signal?.aborted && Date.now() < giveUpAt) {
             await backOff(failures, signal);

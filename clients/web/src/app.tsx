@@ -1,0 +1,62 @@
+import { useEffect } from "preact/hooks";
+import { Artwork } from "./cards/artwork";
+import { Home } from "./home/home";
+import { Pairings } from "./home/pairings";
+import { Account } from "./pages/account";
+import { Frame } from "./pages/frame";
+import { History } from "./pages/history";
+import { HowToPlay } from "./pages/how-to-play";
+import { Invitation } from "./pages/invitation";
+import { Leaderboard } from "./pages/leaderboard";
+import { Replay } from "./pages/replay";
+import { me, restoring, signIn, tabIsNew } from "./state/identity";
+import { attempt } from "./state/notices";
+import { href, type Route, route } from "./state/routes";
+import { TableScreen } from "./table/table-screen";
+import { text } from "./text";
+import { Notices } from "./widgets/notices";
+
+export function App() {
+  return (
+    <>
+      <Artwork />
+      <Screen route={route.value} />
+      <div class="overlays">
+        <Notices />
+        <Pairings />
+      </div>
+    </>
+  );
+}
+
+function Screen({ route }: { route: Route }) {
+  // People also share a private table by copying the address bar.
+  const invited = route.page === "table" && route.code && (tabIsNew.value || !me.value);
+  if (route.page === "table" && me.value && !invited) {
+    return <TableScreen key={route.id + me.value.id} tableId={route.id} code={route.code} />;
+  }
+  return (
+    <Frame>
+      <Page route={invited ? { page: "join", code: route.code } : route} />
+    </Frame>
+  );
+}
+
+function Page({ route }: { route: Route }) {
+  if (route.page === "rules") return <HowToPlay heading />;
+  if (restoring.value) return <p class="empty">{text.value.connecting}</p>;
+  if (route.page === "home") return <Home />;
+  if (route.page === "join") return <Invitation code={route.code} />;
+  if (!me.value) return <SigningIn />;
+  if (route.page === "history") return <History />;
+  if (route.page === "leaderboard") return <Leaderboard />;
+  if (route.page === "replay")
+    return <Replay key={href(route)} tableId={route.id} handNumber={route.hand} />;
+  return <Account key={me.value.id} player={me.value} />;
+}
+
+/** The server shows these pages only to players, so a visitor becomes a guest. */
+function SigningIn() {
+  useEffect(() => void attempt(signIn), []);
+  return <p class="empty">{text.value.connecting}</p>;
+}

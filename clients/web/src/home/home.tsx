@@ -1,0 +1,110 @@
+import { useState } from "preact/hooks";
+import { Card } from "tienlen-client";
+import { Drum } from "../cards/artwork";
+import { CardFace } from "../cards/card";
+import { me, signIn } from "../state/identity";
+import { computerLevel, preset, ruleOptions, seatCount } from "../state/preferences";
+import { go } from "../state/routes";
+import { server } from "../state/server";
+import { text } from "../text";
+import { Button } from "../widgets/button";
+import { Choice, Prompt, Toggle } from "../widgets/fields";
+import "./home.css";
+import { NewTable, playComputer } from "./new-table";
+import { OnlinePlayers } from "./online-players";
+import { PresetChoice } from "./rule-options";
+import { LiveTables, MyTables } from "./table-lists";
+
+const SHOWPIECE = [Card.CARD_JC, Card.CARD_QD, Card.CARD_KS, Card.CARD_AS, Card.CARD_2H];
+
+export function Home() {
+  const t = text.value;
+  const [setUp, setSetUp] = useState<"computer" | "private">();
+  const summary = [
+    t.playerCount(seatCount.value),
+    t.levels[computerLevel.value],
+    Object.keys(ruleOptions.value).length > 0 && t.houseRules,
+  ];
+  return (
+    <>
+      <section class="hero">
+        <div class="showpiece">
+          <Drum />
+          {SHOWPIECE.map((card, index) => (
+            <span key={card} style={{ "--index": index }}>
+              <CardFace card={card} />
+            </span>
+          ))}
+        </div>
+        <div class="pitch">
+          <h1 lang="vi">Tiến lên</h1>
+          <p class="tagline">{t.tagline}</p>
+          <PresetChoice />
+          <Button look="primary large" action={playComputer}>
+            {t.playComputer}
+          </Button>
+          <p class="summary">
+            {summary.filter(Boolean).join(" · ")}
+            <Button look="link" action={() => setSetUp("computer")}>
+              {t.customise}
+            </Button>
+          </p>
+        </div>
+      </section>
+      <MyTables />
+      <div class="panels">
+        <section class="panel">
+          <h2>{t.withFriends}</h2>
+          <p>{t.withFriendsHelp}</p>
+          <Button look="accent" action={() => setSetUp("private")}>
+            {t.newPrivateTable}
+          </Button>
+          <Prompt
+            label={t.tableCode}
+            submit={t.join}
+            action={(typed) => go({ page: "join", code: codeIn(typed) })}
+          />
+        </section>
+        <QuickMatch />
+        <OnlinePlayers />
+      </div>
+      {me.value && <LiveTables />}
+      {setUp && <NewTable kind={setUp} onClose={() => setSetUp(undefined)} />}
+    </>
+  );
+}
+
+/** People paste the whole invitation link as readily as the code. */
+function codeIn(typed: string): string {
+  return typed.trim().split("/").findLast(Boolean) ?? typed;
+}
+
+function QuickMatch() {
+  const t = text.value;
+  const [seats, setSeats] = useState(2);
+  const [allowComputers, setAllowComputers] = useState(true);
+
+  async function join() {
+    await signIn();
+    await server.lobby.joinQuickMatch({ seats, allowComputers, rules: { preset: preset.value } });
+  }
+
+  return (
+    <section class="panel">
+      <h2>{t.quickMatch}</h2>
+      <p>{t.quickMatchHelp}</p>
+      <Choice
+        label={t.players}
+        options={[2, 4].map((count) => [count, t.playerCount(count)])}
+        value={seats}
+        onChange={setSeats}
+      />
+      <Toggle checked={allowComputers} onChange={setAllowComputers}>
+        {t.allowComputers}
+      </Toggle>
+      <Button look="accent" action={join}>
+        {t.findMatch}
+      </Button>
+    </section>
+  );
+}

@@ -1,0 +1,96 @@
+import { durationFromMs } from "@bufbuild/protobuf/wkt";
+import type { Signal } from "@preact/signals";
+import { AiLevel, TableKind, TienLenError } from "tienlen-client";
+import { signIn } from "../state/identity";
+import { lobby } from "../state/lobby";
+import { confirmed } from "../state/notices";
+import { computerLevel, computerPace, seatCount, turnSeconds } from "../state/preferences";
+import { go, tableRoute } from "../state/routes";
+import { server } from "../state/server";
+import { text } from "../text";
+import { Button } from "../widgets/button";
+import { Dialog } from "../widgets/dialog";
+import { Choice } from "../widgets/fields";
+import { chosenRules, OptionToggles, PresetChoice } from "./rule-options";
+
+const LEVELS = [AiLevel.EASY, AiLevel.MEDIUM, AiLevel.HARD, AiLevel.EXPERT];
+const PACES = { normal: undefined, fast: durationFromMs(350), instant: durationFromMs(0) };
+const TURN_SECONDS = [15, 30, 60, 0];
+
+function chosenTable() {
+  return { seats: seatCount.value, rules: chosenRules(), computerPace: PACES[computerPace.value] };
+}
+
+export async function playComputer(): Promise<void> {
+  await signIn();
+  const open = () => server.lobby.playComputer({ ...chosenTable(), level: computerLevel.value });
+  try {
+    go(tableRoute((await open()).table));
+  } catch (error) {
+    const oldest = lobby.value?.tables.findLast(({ kind }) => kind === TableKind.COMPUTER);
+    if (TienLenError.from(error).reason !== "LIMIT_REACHED" || !oldest) throw error;
+    if (!(await confirmed(text.value.askCloseOldest, text.value.closeOldest))) return;
+    await server.table.leaveTable({ tableId: oldest.id });
+    go(tableRoute((await open()).table));
+  }
+}
+
+async function openPrivateTable(): Promise<void> {
+  await signIn();
+  const turnTime = durationFromMs(turnSeconds.value * 1000);
+  go(tableRoute((await server.lobby.createPrivateTable({ ...chosenTable(), turnTime })).table));
+}
+
+function bound<T>(choice: Signal<T>) {
+  const onChange = (value: T) => {
+    choice.value = value;
+  };
+  return { value: choice.value, onChange };
+}
+
+export function NewTable({ kind, onClose }: { kind: "computer" | "private"; onClose(): void }) {
+  const t = text.value;
+  const paces = Object.keys(PACES) as (keyof typeof PACES)[];
+
+  function start() {
+    // A refusal shows on the page, which the dialog would cover.
+    onClose();
+    return kind === "computer" ? playComputer() : openPrivateTable();
+  }
+
+  return (
+    <Dialog title={kind === "computer" ? t.playComputer : t.newPrivateTable} onClose={onClose}>
+      <div class="settings">
+        <Choice
+          label={t.players}
+          options={[2, 3, 4].map((count) => [count, `${count}`])}
+          {...bound(seatCount)}
+        />
+        <PresetChoice />
+      </div>
+      <OptionToggles />
+      {kind === "private" && (
+        <Choice
+          label={t.turnTime}
+          options={TURN_SECONDS.map((time) => [time, time ? t.seconds(time) : t.noClock])}
+          {...bound(turnSeconds)}
+        />
+      )}
+      <Choice
+        label={t.level}
+        options={LEVELS.map((level) => [level, t.levels[level] ?? ""])}
+        {...bound(computerLevel)}
+      />
+      <Choice
+        label={t.pace}
+        options={paces.map((pace) => [pace, t.paces[pace]])}
+        {...bound(computerPace)}
+      />
+      <footer>
+        <Button look="primary" action={start}>
+          {kind === "computer" ? t.deal : t.createTable}
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}

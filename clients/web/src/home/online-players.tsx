@@ -1,0 +1,106 @@
+import { useEffect, useState } from "preact/hooks";
+import type { OnlinePlayer } from "tienlen-client";
+import { me, signIn, typedName } from "../state/identity";
+import { onlineCount } from "../state/lobby";
+import { preset } from "../state/preferences";
+import { server } from "../state/server";
+import { text } from "../text";
+import { Initial } from "../widgets/avatar";
+import { BlockButton } from "../widgets/block-button";
+import { Button } from "../widgets/button";
+import { Prompt } from "../widgets/fields";
+import { PagedList } from "../widgets/paged-list";
+
+const POLL_MS = 4000;
+const TYPING_MS = 250;
+
+export function OnlinePlayers() {
+  const t = text.value;
+  return (
+    <section class="panel">
+      <h2>
+        {t.whoIsOnline}
+        {me.value && onlineCount.value > 0 && <span class="badge ready">{onlineCount.value}</span>}
+      </h2>
+      {me.value ? (
+        <Directory />
+      ) : (
+        <>
+          <p>{t.goOnlineHelp}</p>
+          <Prompt
+            label={t.yourName}
+            submit={t.goOnline}
+            initial={typedName.value}
+            onInput={(typed) => {
+              typedName.value = typed;
+            }}
+            action={signIn}
+          />
+        </>
+      )}
+    </section>
+  );
+}
+
+function Directory() {
+  const t = text.value;
+  const [typed, setTyped] = useState("");
+  const [query, setQuery] = useState("");
+  const [blocks, setBlocks] = useState(0);
+  useEffect(() => {
+    const timer = setTimeout(() => setQuery(typed.trim()), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+
+  return (
+    <>
+      <input
+        type="search"
+        aria-label={t.searchByName}
+        placeholder={t.searchByName}
+        value={typed}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+      />
+      <PagedList
+        fetchPage={async (pageToken, signal) => {
+          const page = await server.lobby.listOnlinePlayers({ query, pageToken }, { signal });
+          return [page.players, page.nextPageToken];
+        }}
+        version={[query, blocks, onlineCount.value].join()}
+        pollMs={POLL_MS}
+        empty={query ? t.nobodyFound : t.nobodyOnline}
+      >
+        {(online: OnlinePlayer) => (
+          <Row key={online.player?.id} online={online} onBlock={() => setBlocks(blocks + 1)} />
+        )}
+      </PagedList>
+    </>
+  );
+}
+
+function Row({ online, onBlock }: { online: OnlinePlayer; onBlock(): void }) {
+  const t = text.value;
+  const { player, platform, busy } = online;
+  if (!player) return null;
+  const facts = [player.twoSeatRating?.value, t.platforms[platform], busy && t.busy];
+  const challenge = () =>
+    server.lobby.createChallenge({ opponentId: player.id, rules: { preset: preset.value } });
+  return (
+    <li>
+      <Initial player={player} />
+      <span class="who grow">
+        <b class="name">{player.name}</b>
+        <small>{facts.filter(Boolean).join(" · ")}</small>
+      </span>
+      <Button
+        look="small"
+        label={`${t.challenge} ${player.name}`}
+        disabled={busy}
+        action={challenge}
+      >
+        {t.challenge}
+      </Button>
+      <BlockButton player={player} onBlock={onBlock} />
+    </li>
+  );
+}

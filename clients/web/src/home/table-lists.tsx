@@ -1,0 +1,71 @@
+import type { ComponentChildren } from "preact";
+import type { TableSummary } from "tienlen-client";
+import { lobby } from "../state/lobby";
+import { href, tableRoute } from "../state/routes";
+import { server } from "../state/server";
+import { leaveTable } from "../table/table-bar";
+import { text } from "../text";
+import { namesOf, rulesName, when } from "../text/phrases";
+import { Button } from "../widgets/button";
+import { PagedList } from "../widgets/paged-list";
+
+const POLL_MS = 8000;
+
+export function MyTables() {
+  const t = text.value;
+  const tables = lobby.value?.tables ?? [];
+  if (!tables.length) return null;
+  return (
+    <section class="panel">
+      <h2>{t.yourTables}</h2>
+      <ul class="rows">
+        {tables.map((table) => (
+          <Row key={table.id} table={table} verb={t.resume}>
+            <Button
+              look="quiet"
+              icon="close"
+              label={t.leaveTable}
+              action={() => leaveTable(table.id, t.askLeaveFromLobby)}
+            />
+          </Row>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+export function LiveTables() {
+  const t = text.value;
+  return (
+    <section class="panel">
+      <h2>{t.liveTables}</h2>
+      <PagedList
+        fetchPage={async (pageToken, signal) => {
+          const page = await server.lobby.listLiveTables({ pageToken }, { signal });
+          return [page.tables, page.nextPageToken];
+        }}
+        pollMs={POLL_MS}
+        empty={t.noLiveTables}
+      >
+        {(table: TableSummary) => <Row key={table.id} table={table} verb={t.watch} />}
+      </PagedList>
+    </section>
+  );
+}
+
+function Row(props: { table: TableSummary; verb: string; children?: ComponentChildren }) {
+  const { table, verb, children } = props;
+  const facts = [text.value.tableKinds[table.kind], rulesName(table.rules), when(table.createTime)];
+  return (
+    <li>
+      <span class="who grow">
+        <b class="name">{namesOf(table.seats).join(", ")}</b>
+        <small>{facts.join(" · ")}</small>
+      </span>
+      <a class="button small" href={href(tableRoute(table))}>
+        {verb}
+      </a>
+      {children}
+    </li>
+  );
+}

@@ -1,0 +1,123 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Player } from "tienlen-client";
+import { forget, knownGuests, rename, signInAs, switchTo } from "../state/identity";
+import { attempt, confirmed, notify } from "../state/notices";
+import { go } from "../state/routes";
+import { server } from "../state/server";
+import { text } from "../text";
+import { Initial } from "../widgets/avatar";
+import { Button } from "../widgets/button";
+import { Prompt } from "../widgets/fields";
+import { PagedList } from "../widgets/paged-list";
+
+export function Account({ player }: { player: Player }) {
+  const t = text.value;
+
+  async function save(name: string) {
+    await rename(name);
+    notify(t.nameSaved);
+  }
+  async function erase() {
+    if (!(await confirmed(t.askDelete, t.deleteAccount))) return;
+    await server.account.deleteAccount({});
+    go({ page: "home" });
+    forget(player.id);
+  }
+
+  return (
+    <div class="narrow stack">
+      <h1>{t.account}</h1>
+      <section class="panel">
+        <Prompt label={t.yourName} submit={t.save} initial={player.name} action={save} />
+        <Ratings />
+      </section>
+      <OtherGuests player={player} />
+      <Blocked />
+      <section class="panel">
+        <h2>{t.deleteAccount}</h2>
+        <p>{t.guestAccountHelp}</p>
+        <Button action={erase}>{t.deleteAccount}</Button>
+      </section>
+    </div>
+  );
+}
+
+function Ratings() {
+  const t = text.value;
+  // The session's copy of the player predates the hands played since.
+  const [player, setPlayer] = useState<Player>();
+  useEffect(() => {
+    attempt(async () => setPlayer((await server.account.getProfile({})).player));
+  }, []);
+  const ratings = [
+    [2, player?.twoSeatRating],
+    [4, player?.fourSeatRating],
+  ] as const;
+  return (
+    <ul class="rows">
+      {ratings.map(([seats, rating]) => (
+        <li key={seats}>
+          <span class="who grow">
+            {t.rating(t.playerCount(seats))}
+            <small>{t.ratedHands(rating?.hands ?? 0)}</small>
+          </span>
+          <b class="figure">{rating?.value}</b>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function OtherGuests({ player }: { player: Player }) {
+  const t = text.value;
+  const others = knownGuests().filter(({ id }) => id !== player.id);
+  const become = (someone: Promise<void>) => someone.then(() => go({ page: "home" }));
+  return (
+    <section class="panel">
+      <h2>{t.sharedBrowser}</h2>
+      <p>{t.sharedBrowserHelp}</p>
+      {others.map((guest) => (
+        <Button key={guest.id} action={() => become(switchTo(guest))}>
+          <span class="name">{t.playAs(guest.name)}</span>
+        </Button>
+      ))}
+      <Prompt
+        label={t.someoneElsesName}
+        submit={t.addPlayer}
+        action={(name) => become(signInAs(name))}
+      />
+    </section>
+  );
+}
+
+function Blocked() {
+  const t = text.value;
+  const [lifted, setLifted] = useState(0);
+  async function unblock(playerId: string) {
+    await server.account.unblockPlayer({ playerId });
+    setLifted((count) => count + 1);
+  }
+  return (
+    <section class="panel">
+      <h2>{t.blockedPlayers}</h2>
+      <PagedList
+        fetchPage={async (pageToken, signal) => {
+          const page = await server.account.listBlockedPlayers({ pageToken }, { signal });
+          return [page.players, page.nextPageToken];
+        }}
+        version={lifted}
+        empty={t.nobodyBlocked}
+      >
+        {(player: Player) => (
+          <li key={player.id}>
+            <Initial player={player} />
+            <b class="name grow">{player.name}</b>
+            <Button look="small" action={() => unblock(player.id)}>
+              {t.unblock}
+            </Button>
+          </li>
+        )}
+      </PagedList>
+    </section>
+  );
+}

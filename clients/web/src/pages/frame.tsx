@@ -1,0 +1,59 @@
+import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
+import { me } from "../state/identity";
+import { myId, watchLobby } from "../state/lobby";
+import { language } from "../state/preferences";
+import { href, route } from "../state/routes";
+import { text } from "../text";
+import { Initial } from "../widgets/avatar";
+import { Button } from "../widgets/button";
+import "./pages.css";
+
+/** Every page but a table. While it shows, the tab's one stream is the lobby's. */
+export function Frame({ children }: { children: ComponentChildren }) {
+  const t = text.value;
+  useEffect(() => (myId.value ? watchLobby() : undefined), [myId.value]);
+  useEffect(() => {
+    document.title = "Tiến lên";
+  }, []);
+  const links = [
+    ["home", t.lobby],
+    ["history", t.history],
+    ["leaderboard", t.leaderboard],
+    ["rules", t.howToPlay],
+  ] as const;
+  return (
+    <div class="frame">
+      <header>
+        <a class="brand" lang="vi" href={href({ page: "home" })}>
+          Tiến lên
+        </a>
+        <nav>
+          {links.map(([page, name]) => (
+            <a key={page} href={href({ page })} aria-current={route.value.page === page && "page"}>
+              {name}
+            </a>
+          ))}
+        </nav>
+        <LanguageButton look="quiet small" />
+        {me.value && (
+          <a class="me" href={href({ page: "account" })} title={t.account}>
+            <Initial player={me.value} />
+            <span class="name">{me.value.name}</span>
+          </a>
+        )}
+      </header>
+      <main>{children}</main>
+    </div>
+  );
+}
+
+/** Names the other language in that language, for whoever cannot read this one. */
+export function LanguageButton({ look }: { look?: string }) {
+  const other = language.value === "vi" ? "en" : "vi";
+  return (
+    <Button look={look} action={() => (language.value = other)}>
+      <span lang={other}>{other === "vi" ? "Tiếng Việt" : "English"}</span>
+    </Button>
+  );
+}

@@ -1,0 +1,108 @@
+import { useEffect, useState } from "preact/hooks";
+import type { FinishedHand, GameState, ReplayHandResponse } from "tienlen-client";
+import { Drum } from "../cards/artwork";
+import { Spread } from "../cards/card";
+import { RulesInForce } from "../home/rule-options";
+import { DownloadButton, headline, ScoreSheet } from "../results/score-sheet";
+import { lobby } from "../state/lobby";
+import { explain } from "../state/notices";
+import { href, tableRoute } from "../state/routes";
+import { server } from "../state/server";
+import { Pile } from "../table/pile";
+import { text } from "../text";
+import { describeMove, namesOf, placeName } from "../text/phrases";
+import { Button } from "../widgets/button";
+
+export function Replay({ tableId, handNumber }: { tableId: string; handNumber: number }) {
+  const t = text.value;
+  const [replay, setReplay] = useState<ReplayHandResponse>();
+  const [problem, setProblem] = useState("");
+  useEffect(() => {
+    server.table
+      .replayHand({ tableId, handNumber })
+      .then(setReplay, (error) => setProblem(explain(error)));
+  }, []);
+
+  if (!replay?.hand) return <h1 class="empty">{problem || t.loading}</h1>;
+  const { hand, positions } = replay;
+  const live = lobby.value?.tables.find(({ id }) => id === tableId);
+  return (
+    <div class="replay">
+      <h1>
+        {t.replay} · {t.handNumber(handNumber)}
+      </h1>
+      <Stepper hand={hand} positions={positions} />
+      <section class="paper">
+        <h2>{headline(hand)}</h2>
+        <RulesInForce rules={hand.record?.rules} />
+        <ScoreSheet hand={hand} />
+        <div class="actions centred">
+          <DownloadButton hand={hand} />
+          {live && (
+            <a class="button primary" href={href(tableRoute(live))}>
+              {t.backToTable}
+            </a>
+          )}
+        </div>
+      </section>
+    </div>
+  );
+}
+
+function Stepper({ hand, positions }: { hand: FinishedHand; positions: GameState[] }) {
+  const t = text.value;
+  const [step, setStep] = useState(0);
+  const last = positions.length - 1;
+  const { state, hands } = positions[step] ?? {};
+  if (!state) return null;
+  const names = namesOf(hand.participants);
+  const made = state.moves[step - 1];
+  const forfeit = `${names[state.result?.forfeitSeat ?? 0]}: ${t.forfeited}`;
+  const jump = (icon: "first" | "back" | "next" | "last", to: number) => (
+    <Button
+      icon={icon}
+      label={t.steps[icon]}
+      disabled={to === step || to < 0 || to > last}
+      action={() => setStep(to)}
+    />
+  );
+  return (
+    <section class="stepper">
+      <div class="felt">
+        <Drum />
+        <Pile state={state} names={names} />
+      </div>
+      <div class="transport">
+        {jump("first", 0)}
+        {jump("back", step - 1)}
+        <input
+          type="range"
+          max={last}
+          value={step}
+          aria-label={t.steps.slider}
+          onInput={(event) => setStep(event.currentTarget.valueAsNumber)}
+        />
+        {jump("next", step + 1)}
+        {jump("last", last)}
+      </div>
+      <p class="narration" role="status">
+        <b>
+          {step}/{last}
+        </b>{" "}
+        {made ? describeMove(made, names) : step ? forfeit : t.dealt(hand.handNumber)}
+      </p>
+      <ul class="open-hands">
+        {state.seats.map(({ lockedOut, place }, seat) => (
+          <li key={seat} class={state.turnSeat === seat ? "to-move" : ""}>
+            <p>
+              <b class="name">{names[seat]}</b>
+              {place > 0 && <span class="badge place">{placeName(place, names.length)}</span>}
+              {lockedOut && !place && <span class="badge passed">{t.passed}</span>}
+            </p>
+            {!!hands?.[seat]?.cards.length && <Spread cards={hands[seat].cards} />}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,29 @@
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { useMemo } from "preact/hooks";
+import type { FinishedHand } from "tienlen-client";
+import { text } from "../text";
+import { Icon } from "../widgets/icon";
+import { verifyDeal } from "./verify";
+import { witnessOf } from "./witness";
+
+export function DealCheck({ hand: { record, tableId, handNumber } }: { hand: FinishedHand }) {
+  const verdict = useMemo(
+    () => record && verifyDeal(record, witnessOf(tableId, handNumber)),
+    [record],
+  );
+  if (!record || !verdict) return null;
+  const t = text.value;
+  const passed = verdict === "verified" || verdict === "consistent";
+  return (
+    <details class={`deal-check ${passed ? verdict : "failed"}`} open={!passed}>
+      <summary>
+        <Icon name={passed ? "shield" : "warning"} />
+        {passed ? t.dealVerdicts[verdict] : t.dealVerdicts.failed}
+      </summary>
+      <p>{t.dealDetails[verdict]}</p>
+      <p>
+        {t.commitment}: <code>{bytesToHex(record.commitment)}</code>
+      </p>
+    </details>
+  );
+}

@@ -1,0 +1,134 @@
+import { toJsonString } from "@bufbuild/protobuf";
+import {
+  cardsOf,
+  type FinishedHand,
+  FinishedHandSchema,
+  type HandRecord,
+  type ScoreItem,
+  ScoreReason,
+} from "tienlen-client";
+import { Chips, Spread } from "../cards/card";
+import { myId } from "../state/lobby";
+import { server } from "../state/server";
+import { text } from "../text";
+import { namesOf, placeName, signed } from "../text/phrases";
+import { Avatar } from "../widgets/avatar";
+import { Button } from "../widgets/button";
+import { DealCheck } from "./deal-check";
+import "./results.css";
+
+/** The player's seat in a finished hand, or -1. */
+export function mySeatIn({ participants }: FinishedHand): number {
+  return participants.findIndex(
+    ({ occupant }) => occupant.case === "player" && occupant.value.id === myId.value,
+  );
+}
+
+export function headline(hand: FinishedHand): string {
+  const t = text.value;
+  const winner = hand.record?.result?.places[0] ?? 0;
+  return winner === mySeatIn(hand) ? t.youWon : t.won(namesOf(hand.participants)[winner] ?? "");
+}
+
+interface ScoreSheetProps {
+  hand: FinishedHand;
+  /** By seat, the running score at the table, where it is still that player's. */
+  totals?: (number | undefined)[];
+}
+
+/** Places, points and the reason for each point, then whether the deal checks out. */
+export function ScoreSheet({ hand, totals }: ScoreSheetProps) {
+  const { record, participants } = hand;
+  const result = record?.result;
+  if (!result) return null;
+  const t = text.value;
+  const names = namesOf(participants);
+  const { instantWin } = result;
+  // When places are all that scored, the lines would only repeat the totals.
+  const itemised = result.items.some(({ reason }) => reason !== ScoreReason.PLACE);
+  return (
+    <>
+      {instantWin && (
+        <div class="instant-win">
+          <Spread cards={instantWin.cards} />
+          <p>
+            {t.scoreReasons[ScoreReason.INSTANT_WIN]}: {t.instantWins[instantWin.kind]}
+          </p>
+        </div>
+      )}
+      <ol class="score-sheet">
+        {result.places.map((seat, index) => {
+          const { occupant = { case: undefined }, ratingChange = 0 } = participants[seat] ?? {};
+          const points = result.points[seat] ?? 0;
+          const total = totals?.[seat];
+          const items = itemised ? result.items.filter((item) => item.seat === seat) : [];
+          return (
+            <li key={seat} class={seat === mySeatIn(hand) ? "mine" : ""} data-seat={seat}>
+              <span class={`place place-${index + 1}`}>
+                {instantWin && index ? "–" : placeName(index + 1, participants.length)}
+              </span>
+              <Avatar occupant={occupant} />
+              <span class="who">
+                <b class="name">{names[seat]}</b>
+                {result.forfeitSeat === seat && <small>{t.forfeited}</small>}
+                {hand.rated && <small>{t.ratingChange(signed(ratingChange))}</small>}
+                {!instantWin && <Chips cards={unplayed(record, seat)} />}
+              </span>
+              <span class="tally">
+                <b class={`points ${points < 0 ? "lost" : "won"}`}>{signed(points)}</b>
+                {total !== undefined && <small>{t.total(signed(total))}</small>}
+              </span>
+              {items.length > 0 && (
+                <ul class="items">
+                  {items.map((item, line) => (
+                    <Item key={line} item={item} names={names} />
+                  ))}
+                </ul>
+              )}
+            </li>
+          );
+        })}
+      </ol>
+      <DealCheck hand={hand} />
+    </>
+  );
+}
+
+function Item({ item, names }: { item: ScoreItem; names: string[] }) {
+  const t = text.value;
+  const other = item.otherSeat === undefined ? undefined : names[item.otherSeat];
+  return (
+    <li>
+      <span>
+        {t.scoreReasons[item.reason]}
+        {other && `, ${item.points < 0 ? t.paidTo(other) : t.paidBy(other)}`}{" "}
+        <Chips cards={item.cards} />
+      </span>
+      <b>{signed(item.points)}</b>
+    </li>
+  );
+}
+
+function unplayed({ hands, moves }: HandRecord, seat: number) {
+  const played = moves.flatMap(({ move }) => cardsOf(move));
+  return hands[seat]?.cards.filter((card) => !played.includes(card)) ?? [];
+}
+
+/** Saves the file that `tienlen verify` checks. */
+export function DownloadButton({ hand: { tableId, handNumber } }: { hand: FinishedHand }) {
+  async function download() {
+    const { hand } = await server.table.exportHand({ tableId, handNumber });
+    if (!hand) return;
+    const json = toJsonString(FinishedHandSchema, hand, { prettySpaces: 2 });
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
+    link.download = `tienlen-${tableId}-${handNumber}.json`;
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href));
+  }
+  return (
+    <Button look="quiet" icon="download" action={download}>
+      {text.value.download}
+    </Button>
+  );
+}

@@ -1,0 +1,157 @@
+import type { Timestamp } from "@bufbuild/protobuf/wkt";
+import { useEffect, useRef } from "preact/hooks";
+import { type FinishedHand, type Table, TableKind, TablePhase } from "tienlen-client";
+import { RulesInForce } from "../home/rule-options";
+import { DownloadButton, headline, mySeatIn, ScoreSheet } from "../results/score-sheet";
+import { contribute } from "../results/witness";
+import { attempt } from "../state/notices";
+import { href } from "../state/routes";
+import { server } from "../state/server";
+import { text } from "../text";
+import { namesOf } from "../text/phrases";
+import { Button } from "../widgets/button";
+import { useSecondsLeft } from "../widgets/countdown";
+import { Icon } from "../widgets/icon";
+import { Invite } from "./invite";
+import { SeatList } from "./seat-list";
+import { leaveTable } from "./table-bar";
+
+interface IntervalProps {
+  table: Table;
+  /** Called when a spectator has taken a seat. */
+  onSit(): void;
+}
+
+/** What lies on the table while no hand is in play: the last result, and getting ready. */
+export function Interval({ table, onSit }: IntervalProps) {
+  const t = text.value;
+  const { lastHand, code } = table;
+  const closed = table.phase === TablePhase.CLOSED;
+  const vacancy = table.seats.some(({ occupant }) => !occupant.case);
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => heading.current?.focus({ preventScroll: true }), [lastHand?.handNumber]);
+
+  // Someone who asked to play the computer has already said that they are ready.
+  const dealAtOnce = table.kind === TableKind.COMPUTER && table.handNumber === 1 && !closed;
+  useEffect(() => void (dealAtOnce && attempt(() => getReady(table))), [dealAtOnce]);
+
+  const seating = (
+    <>
+      {code && <Invite code={code} />}
+      <SeatList table={table} />
+    </>
+  );
+  return (
+    <div class={`interval ${lastHand || dealAtOnce ? "delayed" : ""}`}>
+      <section class="paper" aria-labelledby="interval-heading">
+        <div class="scroller">
+          <h2 id="interval-heading" ref={heading} tabIndex={-1}>
+            {lastHand ? headline(lastHand) : closed ? t.tableClosed : t.tableKinds[table.kind]}
+          </h2>
+          {lastHand && <Result table={table} hand={lastHand} />}
+          {lastHand && code && !closed && (
+            <details open={vacancy}>
+              <summary>{t.seatsAndInvitation}</summary>
+              {seating}
+            </details>
+          )}
+          {!lastHand && !closed && (
+            <>
+              {seating}
+              <RulesInForce rules={table.rules} />
+            </>
+          )}
+        </div>
+        <footer>
+          {closed ? <Closed table={table} /> : <NextHand table={table} onSit={onSit} />}
+        </footer>
+      </section>
+    </div>
+  );
+}
+
+function getReady(table: Table) {
+  const entropy = contribute(table, table.mySeat ?? 0);
+  return server.table.ready({ tableId: table.id, handNumber: table.handNumber, entropy });
+}
+
+function Result({ table, hand }: { table: Table; hand: FinishedHand }) {
+  const played = namesOf(hand.participants);
+  const totals = namesOf(table.seats).map((name, seat) =>
+    name === played[seat] ? table.seats[seat]?.score : undefined,
+  );
+  const mayExport = !table.code || mySeatIn(hand) >= 0;
+  return (
+    <>
+      <ScoreSheet hand={hand} totals={totals} />
+      {mayExport && (
+        <div class="actions centred">
+          <a
+            class="button quiet"
+            href={href({ page: "replay", id: table.id, hand: hand.handNumber })}
+          >
+            <Icon name="replay" />
+            {text.value.replay}
+          </a>
+          <DownloadButton hand={hand} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Closed({ table }: { table: Table }) {
+  const t = text.value;
+  return (
+    <>
+      <p role="status">{t.closeReasons[table.closeReason] ?? t.reasons.TABLE_CLOSED}</p>
+      <a class="button primary" href={href({ page: "home" })}>
+        {t.toLobby}
+      </a>
+    </>
+  );
+}
+
+function NextHand({ table, onSit }: IntervalProps) {
+  const t = text.value;
+  const { seats, mySeat, code } = table;
+  const mine = mySeat === undefined ? undefined : seats[mySeat];
+  const vacancy = seats.some(({ occupant }) => !occupant.case);
+  const awaited = namesOf(seats).filter((_, seat) => seat !== mySeat && !seats[seat]?.ready);
+
+  async function sit() {
+    await server.lobby.joinPrivateTable({ code });
+    onSit();
+  }
+
+  return (
+    <>
+      <p>
+        <span role="status">
+          {vacancy ? t.waitingForPlayers : awaited.length > 0 && t.waitingFor(awaited.join(", "))}
+        </span>{" "}
+        {table.deadline && <ClosesIn deadline={table.deadline} />}
+      </p>
+      {mine && <Button action={() => leaveTable(table.id, t.askLeave)}>{t.leaveTable}</Button>}
+      {mine && (
+        <Button
+          look="primary"
+          icon={mine.ready ? "check" : undefined}
+          disabled={mine.ready}
+          action={() => getReady(table)}
+        >
+          {table.lastHand && !mine.ready ? t.nextHand : t.ready}
+        </Button>
+      )}
+      {!mine && vacancy && (
+        <Button look="primary" action={sit}>
+          {t.takeSeat}
+        </Button>
+      )}
+    </>
+  );
+}
+
+function ClosesIn({ deadline }: { deadline: Timestamp }) {
+  return <span role="timer">{text.value.closesIn(useSecondsLeft(deadline))}</span>;
+}

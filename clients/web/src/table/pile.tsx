@@ -1,0 +1,48 @@
+import { cardsOf, type PublicState } from "tienlen-client";
+import { Spread } from "../cards/card";
+import { text } from "../text";
+import { shapeName } from "../text/phrases";
+
+const PLAYS_SHOWN = 3;
+
+interface PileProps {
+  state: PublicState;
+  names: string[];
+  /** Where a seat's cards fly in from. */
+  sideOf?(seat: number): string;
+}
+
+/** The latest trick. Once it is won it stays, faded, until the next lead covers it. */
+export function Pile({ state, names, sideOf }: PileProps) {
+  const t = text.value;
+  const { moves, toBeat, turnSeat } = state;
+  const start = moves.slice(0, -1).findLastIndex(({ endsTrick }) => endsTrick) + 1;
+  const plays = moves
+    .map((made, index) => ({ made, index, cards: cardsOf(made.move) }))
+    .filter(({ index, cards }) => index >= start && cards.length)
+    .slice(-PLAYS_SHOWN);
+  const leader = toBeat || turnSeat === undefined ? undefined : names[turnSeat];
+  const top = plays.at(-1)?.made;
+  return (
+    <div class={`pile ${leader ? "won" : ""}`}>
+      <div class="plays">
+        {plays.map(({ made, index, cards }, position) => (
+          <div
+            key={index}
+            class={`play depth-${plays.length - 1 - position}`}
+            aria-hidden={made !== top || !!leader}
+          >
+            <div class={`thrown from-${sideOf?.(made.seat)} ${made.cut ? "slammed" : ""}`}>
+              <Spread cards={cards} />
+            </div>
+          </div>
+        ))}
+      </div>
+      {(leader || top) && (
+        <p class="caption">
+          {leader ? t.leads(leader) : top && `${names[top.seat]} · ${shapeName(top)}`}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,102 @@
+import { type Duration, durationMs, type Timestamp } from "@bufbuild/protobuf/wkt";
+import { type Seat, type SeatState, type Table, TablePhase } from "tienlen-client";
+import { CardBack } from "../cards/card";
+import { text } from "../text";
+import { namesOf, placeName, signed } from "../text/phrases";
+import { Avatar } from "../widgets/avatar";
+import { useSecondsLeft } from "../widgets/countdown";
+import type { Feed } from "./use-table";
+
+const URGENT_SECONDS = 5;
+
+interface SeatPlateProps {
+  table: Table;
+  seat: number;
+  side: string;
+  said: Feed["emotes"][number] | undefined;
+}
+
+export function SeatPlate({ table, seat, side, said }: SeatPlateProps) {
+  const t = text.value;
+  const sitter = table.seats[seat];
+  if (!sitter) return null;
+  const { occupant } = sitter;
+  const playing = table.phase === TablePhase.PLAYING;
+  const state = table.view?.state?.seats[seat];
+  const toMove = playing && table.view?.state?.turnSeat === seat;
+  const count = state?.cardCount ?? 0;
+  const idle = playing && (state?.lockedOut || state?.frozen);
+  return (
+    <div class={`seat ${side} ${toMove ? "to-move" : ""} ${idle ? "idle" : ""}`} data-seat={seat}>
+      <div class="plate">
+        <span class="portrait">
+          <Avatar occupant={occupant} />
+          {toMove && table.deadline && table.turnTime && (
+            <Clock deadline={table.deadline} turnTime={table.turnTime} />
+          )}
+        </span>
+        <span class="who">
+          <b class="name">{namesOf(table.seats)[seat]}</b>
+          <small>
+            {occupant.case === "computer" && `${t.levels[occupant.value]} · `}
+            {t.points(signed(sitter.score))}
+          </small>
+        </span>
+        {toMove && <span class="unseen">{t.toMove}</span>}
+      </div>
+      {seat !== table.mySeat && count > 0 && (
+        <div class="backs" role="img" aria-label={t.cardCount(count)} style={{ "--count": count }}>
+          {Array.from({ length: count }, (_, index) => (
+            <span key={index} style={{ "--index": index }}>
+              <CardBack />
+            </span>
+          ))}
+          <b class={count <= 2 ? "few" : ""}>{count}</b>
+        </div>
+      )}
+      <Badges sitter={sitter} state={playing ? state : undefined} seats={table.seats.length} />
+      {said && (
+        <p class="bubble" key={said.number} aria-hidden="true">
+          {t.emotes[said.emote]}
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Badges({ sitter, state, seats }: { sitter: Seat; state?: SeatState; seats: number }) {
+  const t = text.value;
+  const badges = [
+    ["place", state?.place && placeName(state.place, seats)],
+    ["frozen", state?.frozen && t.frozen],
+    ["passed", state?.lockedOut && !state.place && t.passed],
+    ["away", sitter.absence ? t.absences[sitter.absence] : sitter.disconnected && t.disconnected],
+  ] as const;
+  return (
+    <div class="badges">
+      {badges.map(
+        ([kind, words]) =>
+          !!words && (
+            <span key={kind} class={`badge ${kind}`}>
+              {words}
+            </span>
+          ),
+      )}
+    </div>
+  );
+}
+
+function Clock({ deadline, turnTime }: { deadline: Timestamp; turnTime: Duration }) {
+  const seconds = useSecondsLeft(deadline);
+  const share = Math.min(1, (seconds * 1000) / durationMs(turnTime));
+  return (
+    <span
+      class={`clock ${seconds <= URGENT_SECONDS ? "urgent" : ""}`}
+      role="timer"
+      aria-label={text.value.secondsLeft(seconds)}
+      style={{ "--share": share }}
+    >
+      {seconds}
+    </span>
+  );
+}

@@ -1,0 +1,78 @@
+import { InstantWinKind, ScoreReason, Shape } from "tienlen-client";
+import type { Face, Rank } from "../../cards/faces";
+import { byValue } from "../by-value";
+
+const COURTS: Partial<Record<Rank, string>> = { J: "jack", Q: "queen", K: "king", A: "ace" };
+
+/** The game's own terms. */
+export const game = {
+  card: ({ rank, suit }: Face) => `${COURTS[rank] ?? rank} of ${suit}`,
+  place: (place: number, _last: boolean) => ["1st", "2nd", "3rd", "4th"][place - 1] ?? "",
+  shapes: byValue({
+    [Shape.SINGLE]: "Single",
+    [Shape.PAIR]: "Pair",
+    [Shape.TRIPLE]: "Triple",
+    [Shape.QUAD]: "Four of a kind",
+  }),
+  run: (length: number) => `Run of ${length}`,
+  doubleRun: (pairs: number) => `${pairs} consecutive pairs`,
+  options: {
+    cutTable: {
+      name: "Chặt kiểu miền Nam · Wider cuts",
+      help: "Each bomb also cuts fewer twos and every lesser bomb.",
+    },
+    instantWins: {
+      name: "Tới trắng · Instant wins",
+      help: "A run from 3 to ace, four twos, five consecutive pairs or six pairs wins on the deal.",
+    },
+    cutsPay: {
+      name: "Chặt · Cuts pay",
+      help: "Whoever is cut pays the cutter. In a chain, the last one cut pays for all.",
+    },
+    rottenCards: {
+      name: "Thối · Rotten cards",
+      help: "Last place pays for the twos and bombs left in hand.",
+    },
+    frozen: {
+      name: "Cóng · Frozen",
+      help: "Play no card before the winner goes out, and you pay double.",
+    },
+  },
+  scoreReasons: byValue({
+    [ScoreReason.PLACE]: "Place",
+    [ScoreReason.CUT]: "Chặt (cut)",
+    [ScoreReason.ROTTEN_CARDS]: "Thối (rotten cards)",
+    [ScoreReason.FROZEN]: "Cóng (frozen)",
+    [ScoreReason.INSTANT_WIN]: "Tới trắng (instant win)",
+  }),
+  instantWins: byValue({
+    [InstantWinKind.DRAGON]: "a run from 3 to ace",
+    [InstantWinKind.FOUR_TWOS]: "four twos",
+    [InstantWinKind.FIVE_CONSECUTIVE_PAIRS]: "five consecutive pairs",
+    [InstantWinKind.SIX_PAIRS]: "six pairs",
+  }),
+  guide: {
+    aim: "Be the first to play all your cards. Everyone gets 13, or 17 when two play.",
+    orderTitle: "The order of cards",
+    ranks: "Threes are lowest and twos are highest.",
+    suits: "Within a rank, suits rise from spades through clubs and diamonds to hearts.",
+    playsTitle: "What you can play",
+    plays: {
+      single: "A single",
+      pair: "A pair",
+      triple: "A triple",
+      quad: "Four of a kind",
+      run: "A run of three or more, with no two",
+      doubleRun: "Three or more consecutive pairs, with no two",
+    },
+    turnsTitle: "Taking turns",
+    turns:
+      "The lowest card dealt opens a table’s first hand; after that, the last winner leads. Answer with the same shape and number of cards and a higher top card, or pass. Passing locks you out until the trick ends. When everyone else has passed, the last to play leads anything.",
+    cutsTitle: "Cutting twos (chặt)",
+    cuts: "Bombs beat twos. Three consecutive pairs, or four of a kind, cut one two. Four consecutive pairs cut a pair of twos or any four of a kind. Five consecutive pairs cut three twos.",
+    scoreTitle: "Points, and the Miền Nam rules",
+    score:
+      "Places score +2, +1, −1 and −2 (three players: +1, 0, −1; two: +1, −1). Miền Nam adds the options below. In them a black two is worth 1, a red two 2, three consecutive pairs 3, four of a kind 4, four consecutive pairs 5, and five 6.",
+    keysTitle: "Keyboard",
+  },
+};

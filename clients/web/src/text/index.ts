@@ -1,0 +1,11 @@
+import { computed, effect } from "@preact/signals";
+import { language } from "../state/preferences";
+import { en } from "./en";
+import { vi } from "./vi";
+
+/** Every word that the page shows, in the player's language. */
+export const text = computed(() => (language.value === "vi" ? vi : en));
+
+effect(() => {
+  document.documentElement.lang = language.value;
+});

@@ -1,0 +1,66 @@
+/** The server's messages in the player's words. */
+import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
+import {
+  type Card,
+  cardsOf,
+  type MadeMove,
+  Mover,
+  RulePreset,
+  type Rules,
+  type Seat,
+  Shape,
+} from "tienlen-client";
+import { faceOf } from "../cards/faces";
+import { language } from "../state/preferences";
+import { text } from ".";
+
+export type Occupant = Seat["occupant"];
+
+/** By seat. Computers are numbered when there are several. */
+export function namesOf(seats: readonly { occupant: Occupant }[]): string[] {
+  const t = text.value;
+  const computers = seats.filter(({ occupant }) => occupant.case === "computer");
+  return seats.map((seat) => {
+    const { occupant } = seat;
+    if (occupant.case === "player") return occupant.value.name || t.deletedPlayer;
+    if (!occupant.case) return t.openSeat;
+    return computers.length > 1 ? `${t.computer} ${computers.indexOf(seat) + 1}` : t.computer;
+  });
+}
+
+export function cardNames(cards: readonly Card[]): string {
+  return cards.map((card) => text.value.card(faceOf(card))).join(", ");
+}
+
+export function shapeName({ shape, move }: MadeMove): string {
+  const t = text.value;
+  const count = cardsOf(move).length;
+  if (shape === Shape.RUN) return t.run(count);
+  if (shape === Shape.DOUBLE_RUN) return t.doubleRun(count / 2);
+  return t.shapes[shape] ?? t.cardCount(count);
+}
+
+export function describeMove(made: MadeMove, names: string[]): string {
+  const t = text.value;
+  const name = names[made.seat] ?? "";
+  const cards = cardNames(cardsOf(made.move));
+  const sentence = cards ? (made.cut ? t.cutWith : t.played)(name, cards) : t.passes(name);
+  return made.madeBy === Mover.TIMEOUT ? `${sentence} ${t.ranOutOfTime}` : sentence;
+}
+
+export function placeName(place: number, seats: number): string {
+  return text.value.place(place, place === seats);
+}
+
+export function rulesName(rules: Rules | undefined): string {
+  return rules?.preset === RulePreset.SOUTHERN ? text.value.southern : text.value.classic;
+}
+
+export function signed(points: number): string {
+  return points > 0 ? `+${points}` : points < 0 ? `−${-points}` : "0";
+}
+
+export function when(time: Timestamp | undefined): string {
+  const style = { dateStyle: "medium", timeStyle: "short" } as const;
+  return time ? timestampDate(time).toLocaleString(language.value, style) : "";
+}

@@ -1,0 +1,78 @@
+import { InstantWinKind, ScoreReason, Shape } from "tienlen-client";
+import type { Rank } from "../../cards/faces";
+import type { game as english } from "../en/game";
+
+const COURTS: Partial<Record<Rank, string>> = { J: "bồi", Q: "đầm", K: "già", A: "át" };
+const SUITS = { spades: "bích", clubs: "chuồn", diamonds: "rô", hearts: "cơ" };
+
+export const game: typeof english = {
+  card: ({ rank, suit }) => `${COURTS[rank] ?? rank} ${SUITS[suit]}`,
+  place: (place, last) => (last ? "Bét" : (["Nhất", "Nhì", "Ba"][place - 1] ?? "")),
+  shapes: {
+    [Shape.SINGLE]: "Lá lẻ",
+    [Shape.PAIR]: "Đôi",
+    [Shape.TRIPLE]: "Sám cô",
+    [Shape.QUAD]: "Tứ quý",
+  },
+  run: (length) => `Sảnh ${length} lá`,
+  doubleRun: (pairs) => `${pairs} đôi thông`,
+  options: {
+    cutTable: {
+      name: "Chặt kiểu miền Nam",
+      help: "Hàng lớn chặt được cả ít heo hơn và mọi hàng nhỏ hơn.",
+    },
+    instantWins: {
+      name: "Tới trắng",
+      help: "Sảnh rồng, tứ quý heo, năm đôi thông hoặc sáu đôi thắng ngay khi chia.",
+    },
+    cutsPay: {
+      name: "Chặt ăn điểm",
+      help: "Bị chặt phải trả điểm. Chặt chồng thì người bị chặt cuối trả hết.",
+    },
+    rottenCards: {
+      name: "Thối heo, thối hàng",
+      help: "Người về bét trả điểm cho heo và hàng còn trên tay.",
+    },
+    frozen: {
+      name: "Cóng",
+      help: "Chưa đánh lá nào khi có người về nhất thì bị phạt gấp đôi.",
+    },
+  },
+  scoreReasons: {
+    [ScoreReason.PLACE]: "Thứ hạng",
+    [ScoreReason.CUT]: "Chặt",
+    [ScoreReason.ROTTEN_CARDS]: "Thối",
+    [ScoreReason.FROZEN]: "Cóng",
+    [ScoreReason.INSTANT_WIN]: "Tới trắng",
+  },
+  instantWins: {
+    [InstantWinKind.DRAGON]: "sảnh rồng",
+    [InstantWinKind.FOUR_TWOS]: "tứ quý heo",
+    [InstantWinKind.FIVE_CONSECUTIVE_PAIRS]: "năm đôi thông",
+    [InstantWinKind.SIX_PAIRS]: "sáu đôi",
+  },
+  guide: {
+    aim: "Ai đánh hết bài trước thì về nhất. Mỗi người được chia 13 lá, hoặc 17 lá khi chơi hai người.",
+    orderTitle: "Thứ tự lá bài",
+    ranks: "Lá 3 nhỏ nhất, lá 2 (heo) lớn nhất.",
+    suits: "Cùng số thì so chất, từ nhỏ đến lớn: bích, chuồn, rô, cơ.",
+    playsTitle: "Các bộ bài",
+    plays: {
+      single: "Lá lẻ (rác)",
+      pair: "Đôi",
+      triple: "Sám cô",
+      quad: "Tứ quý",
+      run: "Sảnh từ ba lá, không có heo",
+      doubleRun: "Từ ba đôi thông, không có heo",
+    },
+    turnsTitle: "Lượt đánh",
+    turns:
+      "Ván đầu, ai có lá nhỏ nhất đi trước và phải đánh lá đó; các ván sau, người về nhất đi trước. Muốn chặn phải đánh cùng kiểu, cùng số lá và có lá lớn nhất cao hơn. Đã bỏ lượt thì phải chờ hết vòng. Khi mọi người đều bỏ lượt, người đánh sau cùng mở vòng mới.",
+    cutsTitle: "Chặt heo",
+    cuts: "Hàng chặt được heo. Ba đôi thông hoặc tứ quý chặt một heo. Bốn đôi thông chặt đôi heo hoặc tứ quý. Năm đôi thông chặt ba heo.",
+    scoreTitle: "Tính điểm và luật miền Nam",
+    score:
+      "Nhất, nhì, ba, bét được +2, +1, −1, −2 (ba người: +1, 0, −1; hai người: +1, −1). Luật miền Nam có thêm các mục dưới đây, trong đó heo đen tính 1 điểm, heo đỏ 2, ba đôi thông 3, tứ quý 4, bốn đôi thông 5 và năm đôi thông 6.",
+    keysTitle: "Bàn phím",
+  },
+};

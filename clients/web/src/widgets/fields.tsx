@@ -1,0 +1,99 @@
+import type { ComponentChildren } from "preact";
+import { useId, useState } from "preact/hooks";
+import { useAction } from "./button";
+
+interface ChoiceProps<T> {
+  label: string;
+  options: readonly (readonly [value: T, name: string])[];
+  value: T;
+  onChange(value: T): void;
+}
+
+/** One of a few, as a row of radio buttons. */
+export function Choice<T>({ label, options, value, onChange }: ChoiceProps<T>) {
+  const group = useId();
+  return (
+    <fieldset class="choice">
+      <legend>{label}</legend>
+      <div>
+        {options.map(([option, name]) => (
+          <label key={name}>
+            <input
+              type="radio"
+              name={group}
+              checked={option === value}
+              onChange={() => onChange(option)}
+            />
+            <span>{name}</span>
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+interface ToggleProps {
+  checked: boolean;
+  disabled?: boolean;
+  onChange(checked: boolean): void;
+  children: ComponentChildren;
+}
+
+export function Toggle({ checked, disabled, onChange, children }: ToggleProps) {
+  return (
+    <label class="toggle">
+      <input
+        type="checkbox"
+        checked={checked}
+        disabled={disabled}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
+      <span>{children}</span>
+    </label>
+  );
+}
+
+interface PromptProps {
+  label: string;
+  /** The text of the button. */
+  submit: string;
+  action(answer: string): unknown;
+  initial?: string;
+  onInput?(typed: string): void;
+  look?: string;
+  /** More buttons, which may use what has been typed. */
+  children?: ComponentChildren;
+}
+
+/** A form with one line of text. */
+export function Prompt(props: PromptProps) {
+  const [typed, setTyped] = useState(props.initial ?? "");
+  const [run, busy] = useAction();
+  return (
+    <form
+      class="prompt"
+      onSubmit={(event) => {
+        event.preventDefault();
+        run(() => props.action(typed));
+      }}
+    >
+      <label>
+        <span>{props.label}</span>
+        <input
+          required
+          autocomplete="off"
+          spellcheck={false}
+          value={typed}
+          onInput={({ currentTarget: { value } }) => {
+            setTyped(value);
+            props.onInput?.(value);
+          }}
+        />
+      </label>
+      <button type="submit" class={`button ${props.look ?? ""}`} aria-disabled={busy}>
+        {props.submit}
+      </button>
+      {props.children}
+    </form>
+  );
+}
