@@ -33,6 +33,7 @@
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
           <outputFile>${project.build.directory}/player.jar</outputFile>
           <transformers>
             <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
@@ -45,6 +46,7 @@
               <artifact>*:*</artifact>
               <excludes>
                 <exclude>META-INF/MANIFEST.MF</exclude>
+                <exclude>META-INF/*.kotlin_module</exclude>
                 <exclude>META-INF/versions/**</exclude>
               </excludes>
             </filter>
