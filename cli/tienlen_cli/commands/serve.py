@@ -1,0 +1,76 @@
+"""`tienlen serve`."""
+
+import signal
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tienlen_cli.data_home import data_home
+from tienlen_cli.failures import CommandError
+from tienlen_cli.plain_text import plain
+
+if TYPE_CHECKING:
+    from tienlen_runtime.settings import HostPort
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option(metavar="H", help="Where to listen. 0.0.0.0 opens it to your network.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="P", help="For browsers. 0 picks one.")
+    ] = 8080,
+    grpc_port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="G", help="For gRPC clients. 0 picks one.")
+    ] = 7400,
+    data_dir: Annotated[
+        Path | None,
+        typer.Option(metavar="D", help="For the database and logs. By default, a folder of yours."),
+    ] = None,
+) -> None:
+    """Run a whole server on this machine.
+
+    Each service is its own process, and is restarted if it dies. Ctrl-C stops them all.
+    """
+    from tienlen_cli.local_server.supervisor import Listening, local_server
+    from tienlen_runtime.settings import HostPort
+
+    if port == grpc_port != 0:
+        raise CommandError(f"--port and --grpc-port cannot both be {port}.")
+    host = host.strip().strip("[]")
+    data_dir = (data_dir or data_home() / "server").expanduser().absolute()
+    wanted = Listening(lobby=HostPort(host, grpc_port), gateway=HostPort(host, port))
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), local_server(data_dir, wanted, _say) as listening:
+        assert listening.gateway is not None
+        _say("Tiến lên is ready.", *directions(listening.gateway, listening.lobby), "")
+        _say(f"Games and logs are kept in {data_dir}", "Press Ctrl-C to stop.")
+        while True:
+            time.sleep(60)
+
+
+def directions(web: "HostPort", grpc: "HostPort") -> list[str]:
+    from tienlen_cli.local_server.addresses import from_this_machine, is_wildcard, network_hosts
+
+    def ways_in(web: "HostPort", grpc: "HostPort") -> list[str]:
+        return [
+            f"  In a browser:   http://{web}",
+            f"  In a terminal:  tienlen play --server {grpc}",
+        ]
+
+    lines = ["", *ways_in(from_this_machine(web), from_this_machine(grpc))]
+    if is_wildcard(web.host):
+        hosts = network_hosts()
+        lines += ["", "From other devices on your network:" if hosts else "No network was found."]
+        for host in hosts:
+            lines += ways_in(web._replace(host=host), grpc._replace(host=host))
+    return lines
+
+
+def _say(*lines: str) -> None:
+    with suppress(OSError):  # The games go on even if nobody is reading.
+        print(*map(plain, lines), sep="\n", flush=True)

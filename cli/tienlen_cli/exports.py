@@ -1,0 +1,83 @@
+"""An exported hand as a file: the protobuf JSON of a FinishedHand."""
+
+import json
+import re
+from typing import IO
+
+from google.protobuf import json_format
+
+from tienlen.v1.table_pb2 import FinishedHand
+from tienlen.v1.table_service_pb2 import ExportHandResponse, ReplayHandResponse
+from tienlen_cli.failures import CommandError
+
+FORMAT_VERSION = 1
+# A replay, which holds every position, is the largest thing accepted.
+_MAX_BYTES = 8 * 1024 * 1024
+_LONGEST_DETAIL = 200
+
+
+def export_text(hand: FinishedHand) -> str:
+    return json_format.MessageToJson(hand, ensure_ascii=False) + "\n"
+
+
+def read_export(file: IO[bytes]) -> FinishedHand:
+    """Read a hand, bare or inside the response that carried it. Nothing in it is checked yet."""
+    data = file.read(_MAX_BYTES + 1)
+    if len(data) > _MAX_BYTES:
+        raise CommandError("it is far too large to be an exported hand.")
+    text = _decode(data)
+    document = _parse_json(text)
+    if not isinstance(document, dict):
+        raise CommandError("it is not an exported hand, which is one JSON object.")
+    _check_format(document.get("hand", document))
+    try:
+        if "hand" not in document:
+            return json_format.Parse(text, FinishedHand())
+        if "positions" in document:
+            return json_format.Parse(text, ReplayHandResponse()).hand
+        return json_format.Parse(text, ExportHandResponse()).hand
+    except json_format.ParseError as error:
+        # Each level of nesting adds a prefix, and an unknown field lists all the known ones.
+        detail = re.sub(r"Failed to parse \w+ field: ", "", str(error)).splitlines()[0]
+        raise CommandError(
+            f"it is damaged, or from a newer tienlen: {detail[:_LONGEST_DETAIL].rstrip('.')}."
+        ) from None
+
+
+def _decode(data: bytes) -> str:
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        raise CommandError("it is not text in UTF-8 or UTF-16.") from None
+
+
+def _parse_json(text: str) -> object:
+    if not text.strip():
+        raise CommandError("it is empty.")
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise CommandError(f"it is not JSON, or is cut short or damaged at {where}.") from None
+    except (RecursionError, ValueError):
+        raise CommandError("it is not an exported hand: its JSON is too deep or long.") from None
+
+
+def _check_format(hand: object) -> None:
+    """Run before the fields are read, since a newer format may have any others."""
+    fields = hand if isinstance(hand, dict) else {}
+    if fields.keys() >= {"code", "message"}:
+        message = str(fields["message"])[:_LONGEST_DETAIL]
+        raise CommandError(f"it holds the server's refusal, not a hand: {message}")
+    version = fields.get("formatVersion", fields.get("format_version"))
+    if version is None:
+        raise CommandError("it is not an exported hand: it has no formatVersion.")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise CommandError(
+            f"it is in format {version}, and this tienlen reads format {FORMAT_VERSION}. "
+            "Upgrade tienlen to check it."
+        )
+    if version not in (FORMAT_VERSION, str(FORMAT_VERSION)):
+        raise CommandError(f"it is damaged: its formatVersion should be {FORMAT_VERSION}.")
+    if not fields.get("record"):
+        raise CommandError("it is damaged: it has no record of the hand.")

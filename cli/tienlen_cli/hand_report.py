@@ -1,0 +1,38 @@
+"""What `verify` prints about a hand that checks out."""
+
+from collections.abc import Iterator, Sequence
+
+from tienlen.v1.table_pb2 import FinishedHand
+from tienlen_cli import wording
+from tienlen_rules import GameState, format_cards
+from tienlen_wire import cards_from_proto, rules_to_proto
+
+
+def report(hand: FinishedHand, end: GameState) -> Iterator[str]:
+    record, result = hand.record, hand.record.result
+    seats = len(record.hands)
+    names = [f"Seat {seat}" for seat in range(seats)]
+    if len(hand.participants) == seats:
+        names = wording.seat_names(hand.participants)
+
+    yield f"Verified: the commitment, the deal, {len(record.moves)} moves and the score."
+    yield f"Commitment: {record.commitment.hex()}"
+    yield f"Rules: {wording.rules_in_full(rules_to_proto(end.public.rules), seats)}"
+    if result.HasField("instant_win"):
+        win = result.instant_win
+        yield f"Won on the deal: {wording.instant_win_name(win)}{_listed(win.cards)}"
+    if result.HasField("forfeit_seat"):
+        yield f"Forfeited: {names[result.forfeit_seat]}"
+    for takeover in record.takeovers:
+        why = wording.ABSENCES.get(takeover.reason, "stopped")
+        yield f"Computer took over: {names[takeover.seat]} {why} after move {takeover.from_move}"
+    for place, seat in enumerate(result.places, start=1):
+        yield f"{wording.PLACES[place]} {wording.points(result.points[seat]):>3}  {names[seat]}"
+        for item in result.items:
+            if item.seat == seat:
+                reason = wording.item_reason(item, names) + _listed(item.cards)
+                yield f"{wording.points(item.points):>12}  {reason}"
+
+
+def _listed(cards: Sequence[int]) -> str:
+    return f": {format_cards(cards_from_proto(cards))}" if cards else ""

@@ -1,0 +1,141 @@
+"""Starts the services, keeps them running, and stops them."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from tienlen_cli.failures import CommandError
+from tienlen_cli.local_server.addresses import LOOPBACK, free_ports, from_this_machine
+from tienlen_cli.local_server.child import Child
+from tienlen_runtime.errors import StartupError
+from tienlen_runtime.server import check_free
+from tienlen_runtime.settings import HostPort
+
+_START_SECONDS = 180
+_STOP_SECONDS = 10
+_POLL_SECONDS = 0.1
+
+
+class DataInUseError(CommandError):
+    """Another process is serving the data directory."""
+
+
+@dataclass(frozen=True)
+class Listening:
+    """Where players connect. In a request, port 0 asks for a free one."""
+
+    lobby: HostPort
+    gateway: HostPort | None = None
+
+
+@contextmanager
+def local_server(
+    data_dir: Path, wanted: Listening, report: Callable[[str], None]
+) -> Iterator[Listening]:
+    """Serve inside the block, which starts once every service does.
+
+    `report` is told, from another thread, of each service that dies and is restarted.
+    """
+    with ExitStack() as stack:
+        stack.enter_context(_claim(data_dir))
+        listening, children = _plan(data_dir, wanted)
+        stack.callback(_stop, children)
+        for child in children:
+            child.start()
+        _await_serving(children)
+
+        done = threading.Event()
+        watcher = threading.Thread(target=_watch, args=(children, done, report), daemon=True)
+        watcher.start()
+        stack.callback(watcher.join)
+        stack.callback(done.set)
+        yield listening
+
+
+@contextmanager
+def _claim(data_dir: Path) -> Iterator[None]:
+    lock = FileLock(data_dir / "serve.lock")
+    try:
+        # The database holds the key that signs tokens, so the folder is its owner's alone.
+        data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise DataInUseError(
+            f"{data_dir} is already being served. Stop that server, or give another --data-dir."
+        ) from None
+    except OSError as error:
+        cause = "it is not a directory" if data_dir.is_file() else error.strerror
+        raise CommandError(f"cannot keep data in {data_dir}: {cause}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _plan(data_dir: Path, wanted: Listening) -> tuple[Listening, list[Child]]:
+    named = {address.port for address in (wanted.lobby, wanted.gateway) if address}
+    ports = iter(free_ports(8, besides=named))  # One to serve on and one for metrics, for each.
+
+    def private() -> HostPort:
+        return HostPort(LOOPBACK, next(ports))
+
+    def public(address: HostPort, option: str) -> HostPort:
+        address = address._replace(port=address.port or next(ports))
+        try:
+            check_free(address)
+        except StartupError as error:
+            raise CommandError(f"{error}. Try another {option} or --host.") from None
+        return address
+
+    gateway = wanted.gateway and public(wanted.gateway, "--port")
+    lobby, engine, ai = public(wanted.lobby, "--grpc-port"), private(), private()
+    services: dict[str, dict[str, object]] = {
+        "engine": {"listen": engine},
+        "ai": {"listen": ai},
+        "lobby": {
+            "listen": lobby,
+            "engine_address": engine,
+            "ai_address": ai,
+            "database_url": f"sqlite:///{data_dir / 'lobby.db'}",
+        },
+    }
+    if gateway:
+        services["lobby"]["client_address_header"] = "x-forwarded-for"
+        services["gateway"] = {"listen": gateway, "lobby_address": from_this_machine(lobby)}
+    logs = data_dir / "logs"
+    children = [Child(name, logs, private(), settings) for name, settings in services.items()]
+    return Listening(lobby, gateway), children
+
+
+def _await_serving(children: list[Child]) -> None:
+    deadline = time.monotonic() + _START_SECONDS
+    starting = children
+    while starting := [child for child in starting if not child.is_serving()]:
+        for child in children:
+            if not child.is_alive:
+                raise CommandError(f"the {child.name} did not start: {child.cause()}")
+        if time.monotonic() > deadline:
+            late = starting[0]
+            raise CommandError(f"the {late.name} did not start in time. See {late.log_path}")
+        time.sleep(_POLL_SECONDS)
+
+
+def _watch(children: list[Child], done: threading.Event, report: Callable[[str], None]) -> None:
+    while not done.wait(_POLL_SECONDS):
+        for child in children:
+            child.trim_log()
+            if news := child.revive():
+                report(news)
+
+
+def _stop(children: list[Child]) -> None:
+    deadline = time.monotonic() + _STOP_SECONDS
+    for child in reversed(children):
+        child.ask_to_stop()
+    for child in children:
+        child.await_stop(deadline)

@@ -1,0 +1,56 @@
+"""From an address to a running client. What fails before the screen opens is one plain line."""
+
+import math
+import sys
+
+from tienlen import Client, Patience, SignInError
+from tienlen.v1.player_pb2 import PLATFORM_TERMINAL
+from tienlen_cli.failures import CommandError
+from tienlen_cli.terminal.app import TienlenApp
+from tienlen_cli.terminal.profile import PRIVATE_SERVER, Profile, server_key
+
+
+def open_client(address: str, *, tls: bool = False) -> Client:
+    """A client that never gives up on a server that has answered once."""
+    return Client(address, tls=tls, platform=PLATFORM_TERMINAL, patience=Patience(total=math.inf))
+
+
+async def connect(client: Client, profile: Profile, server: str) -> TienlenApp:
+    """The app for this server, signed in as before if the server still knows the player."""
+    info = await client.server_info()
+    for saved in profile.sessions(server):
+        try:
+            await client.restore_session(saved)
+        except SignInError as error:
+            if error.reason == "BANNED":
+                raise
+        else:
+            profile.remember_session(server, client.save_session())
+            return TienlenApp(client, profile, server, info, signed_in=True)
+    if not info.guests_allowed:
+        raise CommandError("this server takes no guests, and the terminal client signs in as one.")
+    return TienlenApp(client, profile, server, info, signed_in=False)
+
+
+async def launch(
+    address: str, profile: Profile, *, tls: bool = False, private: bool = False
+) -> None:
+    if "://" in address and address.strip().lower().startswith("http"):
+        raise CommandError(
+            "that address is for a browser. --server takes the gRPC address that "
+            "`tienlen serve` prints, such as 127.0.0.1:7400."
+        )
+    async with open_client(address, tls=tls) as client:
+        server = PRIVATE_SERVER if private else server_key(address, tls=tls)
+        app = await connect(client, profile, server)
+        require_terminal()
+        last_words = await app.run_async()
+    if last_words:
+        raise CommandError(last_words)
+    if app.return_code:
+        sys.exit(app.return_code)
+
+
+def require_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
+        raise CommandError("it needs a terminal. For a script, use the Python SDK.")

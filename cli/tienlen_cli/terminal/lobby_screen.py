@@ -1,0 +1,185 @@
+"""The lobby: the ways to start a game, one's own tables, and who is online."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Footer, OptionList
+from textual.widgets.option_list import Option
+
+from tienlen.v1 import table_pb2
+from tienlen.v1.lobby_pb2 import TableSummary
+from tienlen_cli.terminal.bars import Line, VisitScreen
+from tienlen_cli.terminal.dialogs import Prompt
+from tienlen_cli.terminal.how_to_play import how_to_play
+from tienlen_cli.terminal.online_list import OnlineList
+from tienlen_cli.terminal.table_form import Purpose, Setup, TableForm
+from tienlen_cli.terminal.visit import Visit
+from tienlen_cli.wording import player_name, rules_name
+
+# Key, action, label, and whether it needs other people.
+_MENU = (
+    ("c", "computer", "Play the computer", False),
+    ("m", "quick_match", "Quick match", True),
+    ("o", "private", "Open a private table", True),
+    ("j", "join", "Join a table by its code", True),
+    ("r", "rename", "Change your name", False),
+)
+_KINDS = {
+    table_pb2.TABLE_KIND_COMPUTER: "Computer",
+    table_pb2.TABLE_KIND_CHALLENGE: "Challenge",
+    table_pb2.TABLE_KIND_MATCHED: "Match",
+    table_pb2.TABLE_KIND_PRIVATE: "Private",
+}
+_ALONE = (
+    "This server is private: it is you and the computer.\n\n"
+    "To play other people, one of you runs\n\n  tienlen serve --host 0.0.0.0\n\n"
+    "and everyone opens the address that it prints, in a browser or with\n\n"
+    "  tienlen play --server HOST:PORT"
+)
+_TABLE_PREFIX = "table:"
+
+
+class LobbyScreen(VisitScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(key, action, show=False) for key, action, _, _ in _MENU),
+        Binding("left,escape", "to_menu", show=False),
+        Binding("right", "to_players", show=False),
+        Binding("slash", "search", "Search"),
+        Binding("question_mark", "help", "How to play"),
+        Binding("q", "app.quit", "Quit"),
+    ]
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit)
+        self._menu = OptionList(id="menu", classes="box")
+        self._menu.border_title = "Play"
+        self._online = OnlineList(visit)
+        self._tables: list[TableSummary] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from super().compose()
+        with Horizontal(id="lobby"):
+            yield self._menu
+            if self.visit.is_private:
+                with Vertical(id="online", classes="box") as box:
+                    box.border_title = "Other people"
+                    yield Line(_ALONE)
+            else:
+                yield self._online
+        yield Footer()
+
+    def tick(self) -> None:
+        super().tick()
+        visit, facts = self.visit, []
+        if visit.signed_in:
+            facts.append(player_name(visit.client.player))
+        if not visit.is_private:
+            facts += (visit.server, f"{visit.lobby.online_count} online")
+        self.heading.show(
+            Content.assemble(("Tiến lên", "bold $accent"), *(f" · {fact}" for fact in facts))
+        )
+        if self._tables != list(visit.lobby.tables):
+            self._tables = list(visit.lobby.tables)
+            self._fill_menu(self._tables)
+
+    def _fill_menu(self, tables: list[TableSummary]) -> None:
+        options: list[Option | None] = [
+            Option(Content.assemble((f"{key}  ", "bold"), label), action)
+            for key, action, label, _ in _MENU
+            if self.check_action(action, ())
+        ]
+        if tables:
+            options += (None, Option(Content("Go back to a table"), disabled=True))
+        for table in tables:
+            seats = len(table.seats)
+            facts = (
+                _KINDS.get(table.kind, "Table"),
+                f"{seats} seats",
+                rules_name(table.rules, seats),
+            )
+            options.append(Option(Content(" · ".join(facts)), _TABLE_PREFIX + table.id))
+        self._menu.set_options(options)
+        self._menu.highlighted = 0
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        with_people = {name for _, name, _, people in _MENU if people} | {"search", "to_players"}
+        return not (self.visit.is_private and action in with_people)
+
+    async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        chosen = event.option_id or ""
+        if chosen.startswith(_TABLE_PREFIX):
+            self.visit.go(chosen.removeprefix(_TABLE_PREFIX))
+        else:
+            await self.run_action(chosen)
+
+    def on_online_list_chosen(self, event: OnlineList.Chosen) -> None:
+        async def challenge(setup: Setup) -> None:
+            await self.visit.client.challenge(event.player.id, rules=setup.rules)
+
+        self._set_up(Purpose.CHALLENGE, f"Challenge {player_name(event.player)}", challenge)
+
+    def action_computer(self) -> None:
+        async def start(setup: Setup) -> None:
+            table = await self.visit.client.play_computer(
+                seats=setup.seats, rules=setup.rules, level=setup.level, computer_pace=setup.pace
+            )
+            self.visit.go(table.id)
+
+        self._set_up(Purpose.COMPUTER, "Play the computer", start)
+
+    def action_quick_match(self) -> None:
+        async def queue(setup: Setup) -> None:
+            await self.visit.client.join_quick_match(
+                seats=setup.seats, rules=setup.rules, allow_computers=setup.allow_computers
+            )
+
+        self._set_up(Purpose.QUICK_MATCH, "Quick match", queue)
+
+    def action_private(self) -> None:
+        async def host(setup: Setup) -> None:
+            table = await self.visit.client.create_private_table(
+                seats=setup.seats,
+                rules=setup.rules,
+                turn_time=setup.turn_time,
+                computers=[setup.level] * setup.computers,
+            )
+            self.visit.go(table.id)
+
+        self._set_up(Purpose.PRIVATE, "Open a private table", host)
+
+    def _set_up(
+        self, purpose: Purpose, title: str, use: Callable[[Setup], Awaitable[None]]
+    ) -> None:
+        def answered(setup: Setup | None) -> None:
+            self._menu.focus()  # In the search box, the keys that answer a challenge are letters.
+            if setup:
+                self.visit.attempt("start", partial(use, setup))
+
+        self.app.push_screen(TableForm(self.visit, purpose, title), answered)
+
+    def action_join(self) -> None:
+        async def join(code: str) -> None:
+            self.visit.go((await self.visit.client.join_private_table(code)).id)
+
+        self.app.push_screen(Prompt(self.visit, "Join a table", "What is its code?", join))
+
+    def action_rename(self) -> None:
+        rename = self.visit.client.rename
+        self.app.push_screen(Prompt(self.visit, "Change your name", "Your new name:", rename))
+
+    def action_to_menu(self) -> None:
+        self._menu.focus()
+
+    def action_to_players(self) -> None:
+        self._online.players.focus()
+
+    def action_search(self) -> None:
+        self._online.search.focus()
+
+    def action_help(self) -> None:
+        self.app.push_screen(how_to_play())

@@ -1,0 +1,1 @@
+"""The screen of one table, and its parts."""

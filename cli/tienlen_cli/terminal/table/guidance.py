@@ -1,0 +1,84 @@
+"""The sentence that says what the table is waiting for, and what the player can do about it."""
+
+from tienlen.v1 import game_pb2, table_pb2
+from tienlen.v1.table_pb2 import TABLE_PHASE_PLAYING, TABLE_PHASE_WAITING, Table
+from tienlen_cli import wording
+from tienlen_cli.terminal.table.card_faces import inline
+from tienlen_cli.terminal.table.felt import shape_name
+
+_CLOSINGS = {
+    table_pb2.CLOSE_REASON_PLAYER_LEFT: "The table has closed: a player left.",
+    table_pb2.CLOSE_REASON_NOT_READY: "The table has closed: someone was not ready in time.",
+    table_pb2.CLOSE_REASON_ABANDONED: "The table has closed: nothing happened for too long.",
+    table_pb2.CLOSE_REASON_OPERATOR: "The server's operator closed the table.",
+}
+
+
+def possible_actions(table: Table) -> set[str]:
+    """The names of the screen's actions that make sense now."""
+    if not table.HasField("my_seat") or table.phase not in (
+        TABLE_PHASE_WAITING,
+        TABLE_PHASE_PLAYING,
+    ):
+        return {"to_lobby", "save"} if table.HasField("last_hand") else {"to_lobby"}
+    me = table.seats[table.my_seat]
+    waiting, playing = table.phase == TABLE_PHASE_WAITING, table.phase == TABLE_PHASE_PLAYING
+    in_hand = playing and not table.view.state.seats[table.my_seat].place
+    holding = in_hand and not me.absence
+    conditions = {
+        "ready": waiting and not me.ready,
+        "save": waiting and table.HasField("last_hand"),
+        "add_computer": waiting and me.host and bool(open_seats(table)),
+        "open_seat": waiting and me.host and any(s.HasField("computer") for s in table.seats),
+        "play": holding,
+        "pass_turn": holding,
+        "hint": holding and not table.rated,
+        "resign": holding,
+        "reclaim": playing and me.absence == game_pb2.ABSENCE_TIMED_OUT,
+        "emote": table.kind != table_pb2.TABLE_KIND_COMPUTER,
+    }
+    return {action for action, holds in conditions.items() if holds}
+
+
+def open_seats(table: Table) -> list[int]:
+    return [index for index, seat in enumerate(table.seats) if not seat.WhichOneof("occupant")]
+
+
+def guidance(table: Table, *, can_beat: bool) -> str:
+    if table.phase == TABLE_PHASE_PLAYING:
+        return _in_play(table, can_beat)
+    if table.phase != TABLE_PHASE_WAITING:
+        return _CLOSINGS.get(table.close_reason, "The table has closed.")
+    if not table.seats[table.my_seat].ready:
+        hand = "the next hand" if table.HasField("last_hand") else "the deal"
+        return f"Press Enter when you are ready for {hand}."
+    if empty := len(open_seats(table)):
+        return f"Waiting for {empty} more {'player' if empty == 1 else 'players'}."
+    names = wording.seat_names(table.seats)
+    late = [name for name, seat in zip(names, table.seats, strict=True) if not seat.ready]
+    return f"Waiting for {', '.join(late)} to be ready." if late else "Dealing…"
+
+
+def _in_play(table: Table, can_beat: bool) -> str:
+    view, state = table.view, table.view.state
+    absence, mine = table.seats[table.my_seat].absence, state.seats[table.my_seat]
+    if absence == game_pb2.ABSENCE_TIMED_OUT:
+        return "You ran out of time, so a computer is playing for you."
+    if absence:
+        return "You resigned. A computer is playing out your cards."
+    if mine.frozen:
+        return "Cóng: you are frozen, as you had played nothing when the first went out."
+    if mine.place:
+        return f"You finished {wording.PLACES[mine.place]}. The others are playing on."
+    if mine.locked_out:
+        return "You passed, so you sit out until this trick ends."
+    if not table.my_turn:
+        return f"Waiting for {wording.seat_names(table.seats)[state.turn_seat]}…"
+    if view.HasField("must_include"):
+        return f"You open the hand. Your play must include {inline([view.must_include]).plain}."
+    if not state.HasField("to_beat"):
+        return "Your lead: play anything."
+    if not can_beat:
+        return "Your turn. Nothing of yours beats this, so press P to pass."
+    top = inline(state.to_beat.move.play.cards[-1:]).plain
+    return f"Your turn: beat {shape_name(state.to_beat)} (top card {top}), or pass."

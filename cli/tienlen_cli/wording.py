@@ -1,0 +1,114 @@
+"""The words for players, rules and scores that `verify` and the terminal client share."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tienlen.v1 import ai_pb2, game_pb2, rules_pb2, score_pb2
+from tienlen.v1.player_pb2 import Player
+from tienlen.v1.table_pb2 import Participant, Seat, Table
+from tienlen_cli.plain_text import plain
+
+LEVELS = {
+    ai_pb2.AI_LEVEL_EASY: "easy",
+    ai_pb2.AI_LEVEL_MEDIUM: "medium",
+    ai_pb2.AI_LEVEL_HARD: "hard",
+    ai_pb2.AI_LEVEL_EXPERT: "expert",
+}
+PLACES = {1: "1st", 2: "2nd", 3: "3rd", 4: "4th"}
+ABSENCES = {
+    game_pb2.ABSENCE_TIMED_OUT: "timed out",
+    game_pb2.ABSENCE_RESIGNED: "resigned",
+    game_pb2.ABSENCE_LEFT: "left",
+}
+
+
+class RuleOption(NamedTuple):
+    field: str
+    """Its name in `Rules`."""
+    vietnamese: str
+    english: str
+    meaning: str
+
+    def __str__(self) -> str:
+        return f"{self.vietnamese} ({self.english})"
+
+
+WIDE_CUTS = RuleOption("cut_table", "Chặt miền Nam", "southern cuts", "bombs cut lesser bombs")
+INSTANT_WINS = RuleOption("instant_wins", "Tới trắng", "instant wins", "3 or 4 seats only")
+RULE_OPTIONS = (
+    WIDE_CUTS,
+    INSTANT_WINS,
+    RuleOption("cuts_pay", "Chặt", "cuts pay", "who is cut pays the cutter"),
+    RuleOption("rotten_cards", "Thối", "rotten cards", "last pays for twos and bombs"),
+    RuleOption("frozen", "Cóng", "frozen", "play nothing, pay double"),
+)
+
+_INSTANT_WINS = {
+    score_pb2.INSTANT_WIN_KIND_DRAGON: "Sảnh rồng (a run from 3 to ace)",
+    score_pb2.INSTANT_WIN_KIND_FOUR_TWOS: "Tứ quý heo (four twos)",
+    score_pb2.INSTANT_WIN_KIND_FIVE_CONSECUTIVE_PAIRS: "Năm đôi thông (five consecutive pairs)",
+    score_pb2.INSTANT_WIN_KIND_SIX_PAIRS: "Sáu đôi (six pairs)",
+}
+_PAYMENTS = {
+    score_pb2.SCORE_REASON_CUT: "Chặt (cut)",
+    score_pb2.SCORE_REASON_ROTTEN_CARDS: "Thối (rotten cards)",
+    score_pb2.SCORE_REASON_FROZEN: "Cóng (frozen)",
+    score_pb2.SCORE_REASON_INSTANT_WIN: "Tới trắng (instant win)",
+}
+
+
+def player_name(player: Player) -> str:
+    return "A deleted player" if player.deleted else plain(player.name)
+
+
+def seat_names(seats: Sequence[Seat] | Sequence[Participant]) -> list[str]:
+    """A name for each seat. Computers are numbered when there are several."""
+    computers = [index for index, seat in enumerate(seats) if seat.HasField("computer")]
+    names = [player_name(seat.player) if seat.HasField("player") else "Open seat" for seat in seats]
+    for number, index in enumerate(computers, start=1):
+        names[index] = f"Computer {number}" if len(computers) > 1 else "Computer"
+    return names
+
+
+def table_code(table: Table) -> str:
+    return plain(table.code)
+
+
+def options_on(rules: rules_pb2.Rules) -> list[RuleOption]:
+    """The options that resolved rules have switched on."""
+    wide = rules.cut_table == rules_pb2.CUT_TABLE_SOUTHERN
+    return [
+        option
+        for option in RULE_OPTIONS
+        if (wide if option is WIDE_CUTS else getattr(rules, option.field))
+    ]
+
+
+def rules_name(rules: rules_pb2.Rules, seats: int) -> str:
+    """A short name for resolved rules. It goes by the options, which may override the preset."""
+    chosen = options_on(rules)
+    southern = [option for option in RULE_OPTIONS if seats > 2 or option is not INSTANT_WINS]
+    return "Classic" if not chosen else "Miền Nam" if chosen == southern else "House rules"
+
+
+def rules_in_full(rules: rules_pb2.Rules, seats: int) -> str:
+    options = ", ".join(map(str, options_on(rules)))
+    return rules_name(rules, seats) + (f": {options}" if options else "")
+
+
+def instant_win_name(win: score_pb2.InstantWin) -> str:
+    return _INSTANT_WINS.get(win.kind, "a winning pattern")
+
+
+def points(amount: int) -> str:
+    return f"{amount:+}" if amount else "0"
+
+
+def item_reason(item: score_pb2.ScoreItem, names: Sequence[str]) -> str:
+    """What a line of the score is for, and who is on its other side."""
+    if item.reason == score_pb2.SCORE_REASON_PLACE:
+        return "Place"
+    reason = _PAYMENTS.get(item.reason, "Payment")
+    if not item.HasField("other_seat"):
+        return reason
+    return f"{reason} {'from' if item.points > 0 else 'to'} {names[item.other_seat]}"
