@@ -26,7 +26,7 @@ from tienlen.v1 import game_pb2 as tienlen_dot_v1_dot_game__pb2
 from tienlen.v1 import table_pb2 as tienlen_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atienlen_lobby/stored.proto\x12\rtienlen_lobby\x1a\x15tienlen/v1/game.proto\x1a\x16tienlen/v1/table.proto\"\x86\x01\n\x0bStoredEvent\x12%\n\x05shown\x18\x01 \x01(\x0b\x32\x16.tienlen.v1.TableEvent\x12%\n\x06hidden\x18\x02 \x01(\x0b\x32\x15.tienlen_lobby.Hidden\x12)\n\x05\x62ooks\x18\x03 \x01(\x0b\x32\x1a.tienlen_lobby.Bookkeeping\"t\n\x06Hidden\x12#\n\x04game\x18\x01 \x01(\x0b\x32\x15.tienlen.v1.GameState\x12$\n\x07shuffle\x18\x02 \x01(\x0b\x32\x13.tienlen.v1.Shuffle\x12\x1f\n\x05\x64\x65\x61lt\x18\x03 \x03(\x0b\x32\x10.tienlen.v1.Hand\"\x94\x01\n\x0b\x42ookkeeping\x12\x13\n\x06leader\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\'\n\ttakeovers\x18\x02 \x03(\x0b\x32\x14.tienlen.v1.Takeover\x12\x12\n\ncreated_at\x18\x03 \x01(\x03\x12\x15\n\rwaiting_since\x18\x04 \x01(\x03\x12\x11\n\tactive_at\x18\x05 \x01(\x03\x42\t\n\x07_leaderb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atienlen_lobby/stored.proto\x12\rtienlen_lobby\x1a\x15tienlen/v1/game.proto\x1a\x16tienlen/v1/table.proto\"\x86\x01\n\x0bStoredEvent\x12%\n\x05shown\x18\x01 \x01(\x0b\x32\x16.tienlen.v1.TableEvent\x12%\n\x06hidden\x18\x02 \x01(\x0b\x32\x15.tienlen_lobby.Hidden\x12)\n\x05\x62ooks\x18\x03 \x01(\x0b\x32\x1a.tienlen_lobby.Bookkeeping\"t\n\x06Hidden\x12#\n\x04game\x18\x01 \x01(\x0b\x32\x15.tienlen.v1.GameState\x12$\n\x07shuffle\x18\x02 \x01(\x0b\x32\x13.tienlen.v1.Shuffle\x12\x1f\n\x05\x64\x65\x61lt\x18\x03 \x03(\x0b\x32\x10.tienlen.v1.Hand\"\xbb\x01\n\x0b\x42ookkeeping\x12\x13\n\x06leader\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\'\n\ttakeovers\x18\x02 \x03(\x0b\x32\x14.tienlen.v1.Takeover\x12\x12\n\ncreated_at\x18\x03 \x01(\x03\x12\x15\n\rwaiting_since\x18\x04 \x01(\x03\x12\x11\n\tactive_at\x18\x05 \x01(\x03\x12\x12\n\nready_time\x18\x06 \x01(\x03\x12\x11\n\tidle_time\x18\x07 \x01(\x03\x42\t\n\x07_leaderb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,5 +38,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_HIDDEN']._serialized_start=229
   _globals['_HIDDEN']._serialized_end=345
   _globals['_BOOKKEEPING']._serialized_start=348
-  _globals['_BOOKKEEPING']._serialized_end=496
+  _globals['_BOOKKEEPING']._serialized_end=535
 # @@protoc_insertion_point(module_scope)

@@ -103,6 +103,8 @@ class Bookkeeping(_message.Message):
     CREATED_AT_FIELD_NUMBER: _builtins.int
     WAITING_SINCE_FIELD_NUMBER: _builtins.int
     ACTIVE_AT_FIELD_NUMBER: _builtins.int
+    READY_TIME_FIELD_NUMBER: _builtins.int
+    IDLE_TIME_FIELD_NUMBER: _builtins.int
     leader: _builtins.int
     """The previous winner. Unset when the next hand is a first hand."""
     created_at: _builtins.int
@@ -110,6 +112,10 @@ class Bookkeeping(_message.Message):
     """When the current turn, or the wait for the next hand, began."""
     active_at: _builtins.int
     """When a person last did something here."""
+    ready_time: _builtins.int
+    """How long everyone has to get ready for a hand. Zero for no limit."""
+    idle_time: _builtins.int
+    """How long the table keeps while nothing happens."""
     @_builtins.property
     def takeovers(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Takeover]: ...
     def __init__(
@@ -120,10 +126,12 @@ class Bookkeeping(_message.Message):
         created_at: _builtins.int = ...,
         waiting_since: _builtins.int = ...,
         active_at: _builtins.int = ...,
+        ready_time: _builtins.int = ...,
+        idle_time: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_leader", b"_leader", "leader", b"leader"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_leader", b"_leader", "active_at", b"active_at", "created_at", b"created_at", "leader", b"leader", "takeovers", b"takeovers", "waiting_since", b"waiting_since"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_leader", b"_leader", "active_at", b"active_at", "created_at", b"created_at", "idle_time", b"idle_time", "leader", b"leader", "ready_time", b"ready_time", "takeovers", b"takeovers", "waiting_since", b"waiting_since"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__leader: _TypeAlias = _typing.Literal["leader"]  # noqa: Y015
     _WhichOneofArgType__leader: _TypeAlias = _typing.Literal["_leader", b"_leader"]  # noqa: Y015

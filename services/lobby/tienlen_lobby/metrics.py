@@ -1,0 +1,41 @@
+"""The lobby's metrics. No label grows with players or tables, and each gauge sums over replicas."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+from tienlen_runtime.metrics import LATENCY_BUCKETS
+
+PLAYERS_ONLINE = Gauge("tienlen_players_online", "Players online through this replica.")
+LIVE_TABLES = Gauge(
+    "tienlen_live_tables", "Live tables. One replica reports them all, and the others zero."
+)
+MOVES = Counter("tienlen_moves_total", "Moves committed, by who chose them.", ["made_by"])
+HANDS = Counter("tienlen_hands_total", "Hands finished, by kind of table.", ["kind"])
+TIMEOUTS = Counter("tienlen_turn_timeouts_total", "Turns on which a person ran out of time.")
+DEADLINE_EXTENSIONS = Counter(
+    "tienlen_deadline_extensions_total", "Deadlines put back because of an outage."
+)
+AI_FALLBACKS = Counter(
+    "tienlen_ai_fallbacks_total", "Default moves played because the AI gave no legal move in time."
+)
+MATCH_WAIT = Histogram(
+    "tienlen_match_wait_seconds",
+    "Time from joining quick match to getting a table.",
+    buckets=(0.1, 0.5, 1, 2.5, 5, 10, 15, 20, 30, 60, 120, 300),
+)
+MOVE_DELIVERY = Histogram(
+    "tienlen_move_delivery_seconds",
+    "Time from taking up a move to handing it to a stream, on any replica.",
+    buckets=LATENCY_BUCKETS,
+)
+TIMER_LAG = Histogram(
+    "tienlen_timer_lag_seconds",
+    "How long after it fell due a computer's turn or a deadline was taken up.",
+    buckets=(*LATENCY_BUCKETS, 10, 30),
+)
+DATABASE_IN_USE = Gauge("tienlen_database_connections_in_use", "Pooled connections in use.")
+DATABASE_POOL_SIZE = Gauge("tienlen_database_connections_max", "The size of the pool.")
+DEPENDENCY_FAILURES = Counter(
+    "tienlen_dependency_failures_total",
+    "Operations that failed because a dependency could not be reached.",
+    ["dependency"],
+)

@@ -1,0 +1,66 @@
+"""Finished hands, and each player's history of them."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import and_, insert, select, tuple_
+
+from tienlen.v1.player_pb2 import Player
+from tienlen.v1.table_pb2 import FinishedHand
+from tienlen_lobby.store import players
+from tienlen_lobby.store.connection import Connection
+from tienlen_lobby.store.schema import hands, histories
+
+
+def _people(hand: FinishedHand) -> list[Player]:
+    return [each.player for each in hand.participants if each.HasField("player")]
+
+
+async def add(db: Connection, hand: FinishedHand, player_ids: Collection[str]) -> None:
+    """Store a hand, and put it in these players' histories."""
+    nameless = FinishedHand()
+    nameless.CopyFrom(hand)
+    for player in _people(nameless):
+        player.CopyFrom(Player(id=player.id))
+    key = {
+        "table_id": hand.table_id,
+        "hand_number": hand.hand_number,
+        "ended_at": hand.end_time.ToMilliseconds(),
+    }
+    await db.run(insert(hands), key | {"body": nameless.SerializeToString()})
+    if player_ids:
+        await db.run(insert(histories), [key | {"player_id": each} for each in player_ids])
+
+
+async def get(db: Connection, table_id: str, hand_number: int) -> FinishedHand | None:
+    one = select(hands.c.body).where(
+        hands.c.table_id == table_id, hands.c.hand_number == hand_number
+    )
+    return next(iter(await _named(db, await db.values(one))), None)
+
+
+async def history(
+    db: Connection, player_id: str, after: tuple[int, str, int] | None, limit: int
+) -> list[FinishedHand]:
+    key = (histories.c.ended_at, histories.c.table_id, histories.c.hand_number)
+    same_hand = and_(
+        hands.c.table_id == histories.c.table_id, hands.c.hand_number == histories.c.hand_number
+    )
+    page = select(hands.c.body).join(histories, same_hand).where(histories.c.player_id == player_id)
+    if after:
+        page = page.where(tuple_(*key) < after)
+    page = page.order_by(*(column.desc() for column in key)).limit(limit)
+    return await _named(db, await db.values(page))
+
+
+async def purge(db: Connection, before: int) -> int:
+    entries = await db.purge(histories, histories.c.ended_at < before)
+    return entries + await db.purge(hands, hands.c.ended_at < before)
+
+
+async def _named(db: Connection, bodies: Sequence[bytes]) -> list[FinishedHand]:
+    found = [FinishedHand.FromString(body) for body in bodies]
+    people = [player for hand in found for player in _people(hand)]
+    profiles = await players.profiles(db, {player.id for player in people})
+    for player in people:
+        player.CopyFrom(profiles[player.id])
+    return found

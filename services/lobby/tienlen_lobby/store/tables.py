@@ -1,0 +1,144 @@
+"""Tables and their event logs."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import and_, bindparam, delete, func, insert, select, tuple_, update
+
+from tienlen.v1.table_pb2 import Table
+from tienlen_lobby.store.connection import Connection
+from tienlen_lobby.store.schema import events, seats, tables
+from tienlen_lobby.stored_pb2 import StoredEvent
+
+# A log keeps at least this many events, and is trimmed each time that it has grown by as many.
+KEPT_EVENTS = 256
+_TABLES_PER_PURGE = 50
+
+_LOCK = (
+    select(tables.c.id, tables.c.cursor)
+    .where(tables.c.id.in_(bindparam("ids", expanding=True)))
+    .order_by(tables.c.id)
+)
+_LOCK_WAITING = _LOCK.with_for_update(key_share=True)
+_LOCK_SKIPPING = _LOCK.with_for_update(key_share=True, skip_locked=True)
+_ADVANCE = update(tables).where(tables.c.id == bindparam("table_id"))
+_APPEND = insert(events)
+_NEWEST = (
+    select(events.c.body)
+    .where(events.c.table_id == bindparam("table_id"), events.c.number >= bindparam("first"))
+    .order_by(events.c.number.desc())
+    .limit(bindparam("most"))
+)
+_STATES = select(events.c.body).join(
+    tables, and_(events.c.table_id == tables.c.id, events.c.number == tables.c.number)
+)
+
+
+class Addition(NamedTuple):
+    """New events for one table, and when a replica should next look at it."""
+
+    events: Sequence[StoredEvent]
+    due_at: int | None
+
+    @property
+    def table(self) -> Table:
+        return self.events[-1].shown.table
+
+    def head(self) -> dict[str, Any]:
+        last = self.events[-1].shown
+        return {"number": last.number, "cursor": last.cursor, "due_at": self.due_at}
+
+
+async def create(db: Connection, addition: Addition, listed_at: int | None) -> bool:
+    """False if a live table has the same code."""
+    table = addition.table
+    row = {"id": table.id, "kind": table.kind, "code": table.code or None, "listed_at": listed_at}
+    if not await db.run(db.insert(tables).on_conflict_do_nothing(), row | addition.head()):
+        return False
+    await _append(db, [addition])
+    return True
+
+
+async def lock(db: Connection, table_ids: Collection[str], *, wait: bool) -> dict[str, str]:
+    """Lock tables and give their cursors. Without `wait`, those locked by others are left out."""
+    rows = await db.rows(_LOCK_WAITING if wait else _LOCK_SKIPPING, {"ids": list(table_ids)})
+    return {row.id: row.cursor for row in rows}
+
+
+async def cursors(db: Connection, table_ids: Collection[str]) -> dict[str, str]:
+    return {row.id: row.cursor for row in await db.rows(_LOCK, {"ids": list(table_ids)})}
+
+
+async def advance(db: Connection, additions: Sequence[Addition]) -> None:
+    """Add to the logs of tables that this transaction has locked."""
+    await db.run(_ADVANCE, [each.head() | {"table_id": each.table.id} for each in additions])
+    await _append(db, additions)
+
+
+async def _append(db: Connection, additions: Sequence[Addition]) -> None:
+    rows: list[dict[str, Any]] = [
+        {"table_id": each.table.id, "number": event.shown.number, "body": event.SerializeToString()}
+        for each in additions
+        for event in each.events
+    ]
+    await db.run(_APPEND, rows)
+    for row in rows:
+        if row["number"] % KEPT_EVENTS == 0:
+            old = events.c.number < row["number"] - KEPT_EVENTS
+            await db.run(delete(events).where(events.c.table_id == row["table_id"], old))
+
+
+async def close(db: Connection, table_id: str, now: int) -> None:
+    closed = {"closed_at": now, "code": None, "listed_at": None}
+    await db.run(update(tables).where(tables.c.id == table_id).values(closed))
+
+
+async def newest(db: Connection, table_id: str, first: int, most: int) -> list[StoredEvent]:
+    """The last `most` events, in order, but none before number `first`."""
+    bodies = await db.values(_NEWEST, {"table_id": table_id, "first": first, "most": most})
+    return [StoredEvent.FromString(body) for body in reversed(bodies)]
+
+
+async def by_code(db: Connection, code: str) -> str | None:
+    table_id: str | None = await db.value(select(tables.c.id).where(tables.c.code == code))
+    return table_id
+
+
+async def of_player(db: Connection, player_id: str) -> list[StoredEvent]:
+    theirs = _STATES.join(seats).where(seats.c.player_id == player_id)
+    return [StoredEvent.FromString(body) for body in await db.values(theirs)]
+
+
+async def listed(db: Connection, after: tuple[int, str] | None, limit: int) -> list[StoredEvent]:
+    key = (tables.c.listed_at, tables.c.id)
+    page = _STATES.where(tables.c.listed_at.is_not(None))
+    if after:
+        page = page.where(tuple_(*key) < after)
+    page = page.order_by(*(column.desc() for column in key)).limit(limit)
+    return [StoredEvent.FromString(body) for body in await db.values(page)]
+
+
+async def count_live(db: Connection) -> int:
+    return int(await db.value(select(func.count()).where(tables.c.due_at.is_not(None))))
+
+
+async def claim_due(db: Connection, now: int, until: int, limit: int) -> Sequence[str]:
+    """Take tables that are due. If this replica does nothing, they are due again at `until`."""
+    due = select(tables.c.id).where(tables.c.due_at <= now).order_by(tables.c.due_at).limit(limit)
+    claim = update(tables).where(
+        tables.c.id.in_(due.with_for_update(key_share=True, skip_locked=True))
+    )
+    return await db.values(claim.values(due_at=until).returning(tables.c.id))
+
+
+async def put_off(db: Connection, table_id: str, cursor: str, until: int) -> None:
+    """Does nothing if the table has moved on, since that commit set its own time."""
+    unchanged = update(tables).where(tables.c.id == table_id, tables.c.cursor == cursor)
+    await db.run(unchanged.values(due_at=until))
+
+
+async def purge(db: Connection, before: int) -> int:
+    old = select(tables.c.id).where(tables.c.closed_at < before).limit(_TABLES_PER_PURGE)
+    table_ids = await db.values(old.with_for_update(skip_locked=True))
+    await db.run(delete(events).where(events.c.table_id.in_(table_ids)))
+    return await db.run(delete(tables).where(tables.c.id.in_(table_ids)))

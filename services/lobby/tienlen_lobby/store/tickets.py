@@ -1,0 +1,95 @@
+"""The quick-match queue: a ticket for each player. Lock the player before changing theirs."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import delete, insert, select, update
+
+from tienlen.v1 import lobby_pb2
+from tienlen.v1.lobby_pb2 import Ticket
+from tienlen.v1.rules_pb2 import Rules
+from tienlen_lobby.clock import timestamp
+from tienlen_lobby.store import notices, presence
+from tienlen_lobby.store.connection import Connection
+from tienlen_lobby.store.schema import tickets
+
+_WAITING = tickets.c.closed_at.is_(None)
+
+
+class Waiting(NamedTuple):
+    id: str
+    player_id: str
+    seats: int
+    rules: bytes
+    allow_computers: bool
+    rating: int
+    created_at: int
+    online: bool
+
+
+async def put(db: Connection, player_id: str, ticket: Ticket, rating: int, now: int) -> None:
+    row = {
+        "player_id": player_id,
+        "id": ticket.id,
+        "seats": ticket.seats,
+        "rules": ticket.rules.SerializeToString(deterministic=True),
+        "allow_computers": ticket.allow_computers,
+        "rating": rating,
+        "status": ticket.status,
+        "created_at": now,
+    }
+    await db.run(delete(tickets).where(tickets.c.player_id == player_id))
+    await db.run(insert(tickets), row)
+    await notices.post(db, [player_id], now)
+
+
+async def recent(db: Connection, player_id: str, closed_since: int) -> Ticket | None:
+    row = await db.row(select(tickets).where(tickets.c.player_id == player_id))
+    if row is None or (row.closed_at is not None and row.closed_at < closed_since):
+        return None
+    return Ticket(
+        id=row.id,
+        seats=row.seats,
+        rules=Rules.FromString(row.rules),
+        allow_computers=row.allow_computers,
+        status=row.status,
+        create_time=timestamp(row.created_at),
+        table_id=row.table_id,
+    )
+
+
+async def queue(db: Connection, now: int, limit: int) -> list[Waiting]:
+    """The longest waits first."""
+    columns = [tickets.c[name] for name in Waiting._fields if name != "online"]
+    waiting = select(*columns, presence.is_online(tickets.c.player_id, now)).where(_WAITING)
+    rows = await db.rows(waiting.order_by(tickets.c.created_at).limit(limit))
+    return [Waiting(*row) for row in rows]
+
+
+async def cancel(db: Connection, player_ids: Collection[str], now: int) -> None:
+    cancelled = await db.values(
+        update(tickets)
+        .where(tickets.c.player_id.in_(player_ids), _WAITING)
+        .values(status=lobby_pb2.TICKET_STATUS_CANCELLED, closed_at=now)
+        .returning(tickets.c.player_id)
+    )
+    await notices.post(db, cancelled, now)
+
+
+async def all_waiting(db: Connection, group: Collection[Waiting]) -> bool:
+    """Whether these very tickets are still in the queue."""
+    owners = [ticket.player_id for ticket in group]
+    found = await db.values(select(tickets.c.id).where(tickets.c.player_id.in_(owners), _WAITING))
+    return set(found) == {ticket.id for ticket in group}
+
+
+async def match(db: Connection, player_ids: Collection[str], table_id: str, now: int) -> None:
+    await db.run(
+        update(tickets)
+        .where(tickets.c.player_id.in_(player_ids))
+        .values(status=lobby_pb2.TICKET_STATUS_MATCHED, closed_at=now, table_id=table_id)
+    )
+
+
+async def purge(db: Connection, before: int) -> int:
+    return await db.purge(tickets, tickets.c.closed_at < before)
