@@ -1,0 +1,3 @@
+from tienlen_lobby.server import main
+
+main()

@@ -1,0 +1,1 @@
+"""The gRPC handlers. Each admits the caller, calls one domain function and converts back."""

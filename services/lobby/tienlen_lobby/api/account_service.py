@@ -1,0 +1,125 @@
+"""The handlers of AccountService."""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+
+from google.protobuf.empty_pb2 import Empty
+
+from tienlen.v1 import account_service_pb2 as api
+from tienlen.v1.ai_pb2 import AiLevel
+from tienlen.v1.player_pb2 import Player
+from tienlen.v1.rules_pb2 import RulePreset, Rules
+from tienlen_lobby.api.gate import Gate
+from tienlen_lobby.api.paging import Page
+from tienlen_lobby.clock import duration, milliseconds
+from tienlen_lobby.players.accounts import Accounts
+from tienlen_lobby.players.sign_in import SignIn
+from tienlen_lobby.receipts import Receipts
+from tienlen_lobby.settings import LobbySettings
+from tienlen_lobby.store import blocks, players
+from tienlen_lobby.store.database import Database
+from tienlen_runtime.calls import Call
+
+_VERSION = version("tienlen")
+
+
+@dataclass
+class AccountService:
+    settings: LobbySettings
+    database: Database
+    gate: Gate
+    receipts: Receipts
+    sign_in: SignIn
+    accounts: Accounts
+
+    async def GetServerInfo(
+        self, request: api.GetServerInfoRequest, call: Call
+    ) -> api.GetServerInfoResponse:
+        self.gate.admit_anonymous(call)
+        settings = self.settings
+        return api.GetServerInfoResponse(
+            version=_VERSION,
+            guests_allowed=settings.guests_allowed,
+            oidc_issuer=settings.oidc_issuer,
+            rule_presets=filter(None, RulePreset.values()),
+            rule_options=[field.name for field in Rules.DESCRIPTOR.fields if field.has_presence],
+            ai_levels=filter(None, AiLevel.values()),
+            limits=api.Limits(
+                max_name_length=settings.max_name_length,
+                max_page_size=settings.max_page_size,
+                max_request_bytes=settings.max_request_bytes,
+                max_open_challenges=settings.max_open_challenges,
+                max_computer_tables=settings.max_computer_tables,
+                max_streams=settings.max_streams,
+                calls_per_second=settings.calls_per_second,
+                turn_time=duration(milliseconds(settings.turn_seconds)),
+                heartbeat_interval=duration(milliseconds(settings.heartbeat_seconds)),
+            ),
+        )
+
+    async def SignInAsGuest(
+        self, request: api.SignInAsGuestRequest, call: Call
+    ) -> api.SignInAsGuestResponse:
+        self.gate.admit_anonymous(call)
+        with self.gate.sign_up(call):
+            return api.SignInAsGuestResponse(session=await self.sign_in.as_guest(request.name))
+
+    async def SignInWithOidc(
+        self, request: api.SignInWithOidcRequest, call: Call
+    ) -> api.SignInWithOidcResponse:
+        self.gate.admit_anonymous(call)
+        guest_id = await self.gate.admit(request, call) if request.link else None
+        session = await self.sign_in.with_oidc(request.id_token, request.name, guest_id)
+        return api.SignInWithOidcResponse(session=session)
+
+    async def RefreshSession(
+        self, request: api.RefreshSessionRequest, call: Call
+    ) -> api.RefreshSessionResponse:
+        self.gate.admit_anonymous(call)
+        return api.RefreshSessionResponse(session=await self.sign_in.refresh(request.refresh_token))
+
+    async def GetProfile(
+        self, request: api.GetProfileRequest, call: Call
+    ) -> api.GetProfileResponse:
+        me = await self.gate.admit(request, call)
+        return api.GetProfileResponse(player=await self.accounts.profile(request.player_id or me))
+
+    async def Rename(self, request: api.RenameRequest, call: Call) -> api.RenameResponse:
+        me = await self.gate.admit(request, call)
+        player = await self.receipts.once(
+            me, request, Player, self.accounts.rename, me, request.name
+        )
+        return api.RenameResponse(player=player)
+
+    async def BlockPlayer(
+        self, request: api.BlockPlayerRequest, call: Call
+    ) -> api.BlockPlayerResponse:
+        me = await self.gate.admit(request, call)
+        await self.receipts.once(me, request, Empty, self.accounts.block, me, request.player_id)
+        return api.BlockPlayerResponse()
+
+    async def UnblockPlayer(
+        self, request: api.UnblockPlayerRequest, call: Call
+    ) -> api.UnblockPlayerResponse:
+        me = await self.gate.admit(request, call)
+        await self.receipts.once(me, request, Empty, self.accounts.unblock, me, request.player_id)
+        return api.UnblockPlayerResponse()
+
+    async def ListBlockedPlayers(
+        self, request: api.ListBlockedPlayersRequest, call: Call
+    ) -> api.ListBlockedPlayersResponse:
+        me = await self.gate.admit(request, call)
+        page = Page(request, self.settings.max_page_size, str)
+        [after] = page.after or [""]
+        rows = await self.database.read(blocks.made_by, me, after, page.limit)
+        blocked, token = page.cut(rows, lambda player_id: (player_id,))
+        profiles = await self.database.read(players.profiles, blocked)
+        return api.ListBlockedPlayersResponse(players=profiles.values(), next_page_token=token)
+
+    async def DeleteAccount(
+        self, request: api.DeleteAccountRequest, call: Call
+    ) -> api.DeleteAccountResponse:
+        # Not `admit`: a repeat must find its receipt although the account has gone.
+        me = self.gate.identify(request, call)
+        await self.receipts.once(me, request, Empty, self.accounts.delete, me)
+        return api.DeleteAccountResponse()

@@ -1,0 +1,60 @@
+"""Reading the fields of requests that have a range or a default."""
+
+from collections.abc import Sequence
+
+from google.protobuf.duration_pb2 import Duration
+
+from tienlen.v1 import ai_pb2
+from tienlen.v1.ai_pb2 import AiLevel
+from tienlen.v1.lobby_service_pb2 import CreatePrivateTableRequest, PlayComputerRequest
+from tienlen.v1.player_pb2 import Platform
+from tienlen.v1.table_pb2 import Emote
+from tienlen_lobby.clock import milliseconds
+from tienlen_runtime.errors import ApiError
+
+_PACE_SECONDS = (0, 10)
+_TURN_SECONDS = (5, 600)
+
+
+def seats(asked: int, allowed: Sequence[int], default: int) -> int:
+    if asked and asked not in allowed:
+        choices = f"{', '.join(map(str, allowed[:-1]))} or {allowed[-1]}"
+        raise ApiError("INVALID_REQUEST", f"`seats` must be {choices}, not {asked}.")
+    return asked or default
+
+
+def level(asked: AiLevel.ValueType) -> AiLevel.ValueType:
+    if asked not in AiLevel.values():
+        raise ApiError("INVALID_REQUEST", f"There is no computer level {asked}.")
+    return asked or ai_pb2.AI_LEVEL_MEDIUM
+
+
+def emote(asked: Emote.ValueType) -> Emote.ValueType:
+    if not asked or asked not in Emote.values():
+        raise ApiError("INVALID_REQUEST", f"There is no emote {asked}.")
+    return asked
+
+
+def platform(asked: Platform.ValueType) -> int:
+    """A platform newer than this server is only a label, so it is dropped and not refused."""
+    return asked if asked in Platform.values() else 0
+
+
+def computer_pace(request: CreatePrivateTableRequest | PlayComputerRequest) -> int | None:
+    if not request.HasField("computer_pace"):
+        return None
+    return _duration("computer_pace", request.computer_pace, *_PACE_SECONDS)
+
+
+def turn_time(request: CreatePrivateTableRequest) -> int | None:
+    if not request.HasField("turn_time"):
+        return None
+    return _duration("turn_time", request.turn_time, *_TURN_SECONDS)
+
+
+def _duration(name: str, asked: Duration, least: int, most: int) -> int:
+    """In milliseconds. Zero is always allowed."""
+    seconds = asked.seconds + asked.nanos / 1e9
+    if seconds and not least <= seconds <= most:
+        raise ApiError("INVALID_REQUEST", f"`{name}` must be from {least} to {most} seconds.")
+    return milliseconds(seconds)

@@ -1,0 +1,201 @@
+"""The lobby stream and the table stream.
+
+Neither queues anything: each holds only its place, and reads on from there when it is woken. So
+a slow reader costs no memory, and holds nobody up.
+"""
+
+import asyncio
+import random
+import time
+from collections import defaultdict
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from typing import TypeVar
+
+from tienlen.v1.lobby_pb2 import Heartbeat, Lobby
+from tienlen.v1.lobby_service_pb2 import WatchLobbyResponse
+from tienlen.v1.table_pb2 import TableEvent
+from tienlen.v1.table_service_pb2 import WatchTableRequest, WatchTableResponse
+from tienlen_lobby.api import fields
+from tienlen_lobby.api.access import may_spectate
+from tienlen_lobby.clock import SECOND, Clock, timestamp
+from tienlen_lobby.cluster.presence import Presence
+from tienlen_lobby.metrics import MOVE_DELIVERY
+from tienlen_lobby.pairing.views import read_lobby
+from tienlen_lobby.settings import LobbySettings
+from tienlen_lobby.store import blocks
+from tienlen_lobby.store.database import Database
+from tienlen_lobby.stored_pb2 import StoredEvent
+from tienlen_lobby.tables import state
+from tienlen_lobby.tables.attendance import Attendance
+from tienlen_lobby.tables.draft import cursor_number
+from tienlen_lobby.tables.event_log import EventLog
+from tienlen_lobby.tables.feed import Feed
+from tienlen_lobby.tables.projection import project, snapshot
+from tienlen_lobby.tasks import wait_for
+from tienlen_runtime.calls import Call
+from tienlen_runtime.errors import ApiError
+
+Response = TypeVar("Response", WatchLobbyResponse, WatchTableResponse)
+
+
+class _Reader:
+    """One open stream."""
+
+    def __init__(self, player_id: str) -> None:
+        self.player_id = player_id
+        self.woken = asyncio.Event()
+        self.lobby_changed = True
+        self.lobby_sent: bytes | None = None
+        self.sent_at = time.monotonic()
+
+
+class Streams:
+    def __init__(
+        self,
+        database: Database,
+        clock: Clock,
+        log: EventLog,
+        presence: Presence,
+        attendance: Attendance,
+        settings: LobbySettings,
+    ) -> None:
+        self._database = database
+        self._clock = clock
+        self._log = log
+        self._presence = presence
+        self._attendance = attendance
+        self._settings = settings
+        self._readers: defaultdict[str, set[_Reader]] = defaultdict(set)
+
+    def lobbies_changed(self, player_ids: Sequence[str]) -> None:
+        for player_id in player_ids:
+            for reader in self._readers.get(player_id, ()):
+                reader.lobby_changed = True
+                reader.woken.set()
+
+    async def lobby(
+        self, player_id: str, platform: int, call: Call
+    ) -> AsyncGenerator[WatchLobbyResponse, None]:
+        async with self._open(player_id, platform, call) as reader:
+            while True:
+                reader.woken.clear()
+                lobby, heartbeat = await self._own_news(reader)
+                if lobby or heartbeat:
+                    yield self._stamp(reader, WatchLobbyResponse(lobby=lobby, heartbeat=heartbeat))
+                await self._rest(reader)
+
+    async def table(
+        self, viewer_id: str, start: StoredEvent, request: WatchTableRequest, call: Call
+    ) -> AsyncGenerator[WatchTableResponse, None]:
+        """Follow the table whose current state is `start`, for a viewer who may see it."""
+        feed = self._log.feed(start.shown.table.id)
+        async with self._open(viewer_id, fields.platform(request.platform), call) as reader:
+            with feed.watched_by(reader.woken):
+                if feed.behind:  # Word came before anyone was watching.
+                    await self._log.current(feed.table_id)
+                self._correct_attendance(start, viewer_id)
+                last = await self._resume_point(feed, request.cursor)
+                if last is None:
+                    last = start
+                    yield self._stamp(
+                        reader, WatchTableResponse(snapshot=snapshot(start, viewer_id))
+                    )
+                if _ends_stream(last, last, viewer_id, request.code):
+                    return
+                while True:
+                    reader.woken.clear()
+                    for event in await self._events_after(feed, last):
+                        seen = await self._as_seen(event, viewer_id)
+                        yield self._stamp(reader, WatchTableResponse(event=seen))
+                        if seen.HasField("move_made") and seen.number > start.shown.number:
+                            took = self._clock.now() - event.books.waiting_since
+                            MOVE_DELIVERY.observe(max(0, took) / SECOND)
+                        if _ends_stream(last, event, viewer_id, request.code):
+                            return
+                        last = event
+                    lobby, heartbeat = await self._own_news(reader)
+                    if lobby or heartbeat:
+                        update = WatchTableResponse(lobby=lobby, heartbeat=heartbeat)
+                        yield self._stamp(reader, update)
+                    await self._rest(reader)
+
+    @asynccontextmanager
+    async def _open(self, player_id: str, platform: int, call: Call) -> AsyncIterator[_Reader]:
+        # Ending every stream makes tokens expire, and clears a sleeping phone that a proxy holds.
+        lifetime = self._settings.stream_seconds * random.uniform(0.5, 1)
+        call.end_stream(ApiError("STREAM_EXPIRED", "Resume the stream."), after=lifetime)
+        reader = _Reader(player_id)
+        async with self._presence.connected(player_id, platform):
+            self._readers[player_id].add(reader)
+            try:
+                yield reader
+            finally:
+                self._readers[player_id].discard(reader)
+                if not self._readers[player_id]:
+                    del self._readers[player_id]
+
+    async def _own_news(self, reader: _Reader) -> tuple[Lobby | None, Heartbeat | None]:
+        """The reader's lobby if it has changed, or else a heartbeat if one is due."""
+        if reader.lobby_changed:
+            reader.lobby_changed = False
+            lobby = await self._database.read(read_lobby, reader.player_id, self._clock.now())
+            if (encoded := lobby.SerializeToString()) != reader.lobby_sent:
+                reader.lobby_sent = encoded
+                lobby.online_count = self._presence.online_count()
+                return lobby, None
+        if self._until_heartbeat(reader) <= 0:
+            return None, Heartbeat(online_count=self._presence.online_count())
+        return None, None
+
+    def _until_heartbeat(self, reader: _Reader) -> float:
+        return reader.sent_at + self._settings.heartbeat_seconds - time.monotonic()
+
+    async def _rest(self, reader: _Reader) -> None:
+        await wait_for(reader.woken, self._until_heartbeat(reader))
+
+    def _stamp(self, reader: _Reader, response: Response) -> Response:
+        reader.sent_at = time.monotonic()
+        response.server_time.CopyFrom(timestamp(self._clock.now()))
+        return response
+
+    def _correct_attendance(self, start: StoredEvent, viewer_id: str) -> None:
+        """A player who connected just as they were being seated may be shown as disconnected."""
+        seat = state.seat_of(start.shown.table, viewer_id)
+        if seat is not None and start.shown.table.seats[seat].disconnected:
+            self._attendance.review([viewer_id])
+
+    async def _resume_point(self, feed: Feed, cursor: str) -> StoredEvent | None:
+        """The event that a cursor names, if all that follows it can be sent."""
+        number = cursor_number(cursor)
+        if number is None:
+            return None
+        events = await self._log.events_from(feed, number, self._settings.max_stream_backlog + 1)
+        return events[0] if events and events[0].shown.cursor == cursor else None
+
+    async def _events_after(self, feed: Feed, last: StoredEvent) -> list[StoredEvent]:
+        first, most = last.shown.number + 1, self._settings.max_stream_backlog
+        events = await self._log.events_from(feed, first, most)
+        if events is None:
+            raise ApiError("STREAM_TOO_SLOW", "This stream fell too far behind. Resume it.")
+        return events
+
+    async def _as_seen(self, event: StoredEvent, viewer_id: str) -> TableEvent:
+        seen = project(event, viewer_id)
+        if seen.HasField("emote_sent"):
+            both = {viewer_id, seen.table.seats[seen.emote_sent.seat].player.id}
+            blocked = await self._database.read(blocks.among, both)
+            if blocked:
+                seen.ClearField("happening")
+        return seen
+
+
+def _ends_stream(previous: StoredEvent, event: StoredEvent, viewer_id: str, code: str) -> bool:
+    """Whether the table has closed, or the viewer has given up or lost their place at it."""
+    table = event.shown.table
+    if state.is_closed(table):
+        return True
+    if state.seat_of(table, viewer_id) is not None:
+        return False
+    had_seat = state.seat_of(previous.shown.table, viewer_id) is not None
+    return had_seat or not may_spectate(table, code)

@@ -1,0 +1,93 @@
+"""This replica's heartbeat, and what all the heartbeats say about outages."""
+
+import secrets
+from collections.abc import Callable, Collection, Sequence
+
+from tienlen_lobby.clock import SECOND, Clock
+from tienlen_lobby.dependency import Dependency
+from tienlen_lobby.store import replicas
+from tienlen_lobby.store.connection import Row
+from tienlen_lobby.store.database import Database
+from tienlen_runtime.logs import log
+
+BEAT_SECONDS = 1
+LEASE = 5 * SECOND
+# A longer silence between heartbeats counts as an outage.
+_LONGEST_GAP = 2500
+
+
+class Lease:
+    def __init__(self, database: Database, clock: Clock, engine: Dependency) -> None:
+        self.replica_id = secrets.token_hex(6)
+        self.replicas: Sequence[Row] = []
+        """Every replica, in the order of their ids, as of the last heartbeat."""
+        self._database = database
+        self._clock = clock
+        self._engine = engine
+        self._beat_at = 0
+        self._troubled_at = 0
+        self._failures_seen = 0
+
+    async def beat(self, players: int) -> bool:
+        """Renew the lease. False when it had to be taken anew, so no player is on record here."""
+        await self._database.read(replicas.set_clock, self._clock)
+        now = self._clock.now()
+        if self._is_troubled(now):
+            self._troubled_at = now
+        self._failures_seen = self._failures()
+        if self._engine.up:
+            await self._database.write_at_once(replicas.note_healthy, now, _LONGEST_GAP)
+        beat = replicas.Beat(self.replica_id, now, now + LEASE, self._troubled_at, players)
+        renewed = await self._database.write_at_once(replicas.renew, beat)
+        self._beat_at = now
+        self.replicas = await self._database.read(replicas.everyone)
+        return renewed
+
+    async def reap(self, on_stranded: Callable[[Collection[str]], None]) -> None:
+        """Remove the replicas whose leases have lapsed."""
+        for replica in self.replicas:
+            now = self._clock.now()
+            if replica.lease_until <= now and replica.id != self.replica_id:
+                stranded = await self._database.write(replicas.reap, replica.id, now)
+                log.info("a replica's lease lapsed", replica=replica.id, players=len(stranded))
+                on_stranded(stranded)
+
+    def others(self) -> list[Row]:
+        """The other replicas that held a lease at the last heartbeat."""
+        return [
+            replica
+            for replica in self.replicas
+            if replica.id != self.replica_id and replica.lease_until > self._beat_at
+        ]
+
+    def is_first(self) -> bool:
+        """Whether this is the one replica that reports figures about the whole lobby."""
+        return all(self.replica_id < other.id for other in self.others())
+
+    async def last_outage(self, player_ids: Collection[str], deadline: int) -> int | None:
+        """The last moment at which these players may have been unable to reach us.
+
+        None until this replica and theirs have each either beaten since `deadline` or lapsed: one
+        that died just before it looks healthy for a while.
+        """
+        serving = await self._database.read(replicas.serving, player_ids, self.replica_id)
+        # Read second, so that a replica reaped in between is seen by one query or the other.
+        outage = await self._database.read(replicas.last_outage, player_ids)
+        now = self._clock.now()
+        if self._beat_at < deadline or self._is_troubled(now):
+            return None
+        for replica in serving:
+            if replica.lease_until <= now:
+                outage = max(outage, replica.lease_until)
+            elif replica.beat_at < deadline:
+                return None
+            outage = max(outage, replica.troubled_at)
+        return outage
+
+    def _failures(self) -> int:
+        return self._database.health.failures + self._engine.failures
+
+    def _is_troubled(self, now: int) -> bool:
+        """Whether this replica may have failed a player since its last heartbeat."""
+        silent = self._beat_at > 0 and now - self._beat_at > _LONGEST_GAP
+        return silent or not self._engine.up or self._failures() > self._failures_seen

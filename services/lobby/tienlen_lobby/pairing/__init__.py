@@ -1,0 +1,1 @@
+"""How players come to share a table: challenges, quick match and codes."""

@@ -1,0 +1,140 @@
+"""Signing in, and staying signed in."""
+
+import hashlib
+import secrets
+from contextlib import suppress
+from typing import Any
+
+from sqlalchemy.exc import IntegrityError
+
+from tienlen.v1.account_service_pb2 import Session
+from tienlen.v1.player_pb2 import Player
+from tienlen_lobby.clock import HOUR, Clock, duration, milliseconds
+from tienlen_lobby.players.names import clean_name, fold
+from tienlen_lobby.players.oidc import Issuer
+from tienlen_lobby.players.standing import require_standing
+from tienlen_lobby.players.tokens import AccessTokens
+from tienlen_lobby.settings import LobbySettings
+from tienlen_lobby.store import players, sessions
+from tienlen_lobby.store.connection import Connection
+from tienlen_lobby.store.database import Database
+from tienlen_lobby.store.players import Identity
+from tienlen_runtime.errors import ApiError
+
+_NAME_CLAIMS = ("nickname", "name", "given_name", "preferred_username")
+_LAST_RESORT_NAME = "Player"
+
+
+class SignIn:
+    def __init__(
+        self, database: Database, clock: Clock, tokens: AccessTokens, settings: LobbySettings
+    ) -> None:
+        self._database = database
+        self._clock = clock
+        self._tokens = tokens
+        self._settings = settings
+        self._issuer = Issuer(settings.oidc_issuer, settings.oidc_audiences, clock)
+
+    async def as_guest(self, typed_name: str) -> Session:
+        if not self._settings.guests_allowed:
+            raise ApiError("SIGN_IN_METHOD_DISABLED", "This server does not admit guests.")
+        name = clean_name(typed_name, self._settings.max_name_length)
+
+        async def create(db: Connection) -> Session:
+            player_id = _new_player_id()
+            await players.add(db, player_id, name, fold(name), None, self._clock.now())
+            account = require_standing(await players.get(db, player_id))
+            return await self._start_session(db, account.player, expires_at=None)
+
+        return await self._database.write(create)
+
+    async def with_oidc(self, id_token: str, typed_name: str, guest_id: str | None) -> Session:
+        """With `guest_id`, the identity is given to that guest instead of to a new player."""
+        if not self._issuer.url:
+            raise ApiError("SIGN_IN_METHOD_DISABLED", "This server has no sign-in provider.")
+        claims = await self._issuer.verify(id_token.strip())
+        identity = Identity(self._issuer.url, claims["sub"])
+
+        async def enter(db: Connection) -> Session:
+            now = self._clock.now()
+            if guest_id is not None:
+                await _link(db, guest_id, identity)
+            elif await players.by_identity(db, identity) is None:
+                name = self._first_name(typed_name, claims)
+                await players.add(db, _new_player_id(), name, fold(name), identity, now)
+            player = require_standing(await players.by_identity(db, identity)).player
+            await players.mark_seen(db, player.id, now)
+            ends_at = now + milliseconds(self._settings.oidc_session_seconds)
+            return await self._start_session(db, player, ends_at)
+
+        try:
+            return await self._database.write(enter)
+        except IntegrityError:  # Another sign-in took the identity while this one was linking it.
+            raise _identity_in_use() from None
+
+    async def refresh(self, refresh_token: str) -> Session:
+        now = self._clock.now()
+        session = await self._database.read(sessions.find, _hash(refresh_token))
+        account = await self._database.read(players.get, session.player_id) if session else None
+        if not session or not account or (session.expires_at or now + 1) <= now:
+            raise ApiError("SESSION_EXPIRED", "Your session has ended. Sign in again.")
+        if account.identity is None and not self._settings.guests_allowed:
+            raise ApiError("SESSION_EXPIRED", "This server no longer admits guests.")
+        require_standing(account)
+        if account.seen_at < now - HOUR:
+            await self._database.write_at_once(players.mark_seen, account.player.id, now)
+        return self._session(account.player, refresh_token, session.expires_at)
+
+    async def _start_session(
+        self, db: Connection, player: Player, expires_at: int | None
+    ) -> Session:
+        refresh_token = secrets.token_urlsafe(32)
+        await sessions.add(db, _hash(refresh_token), player.id, expires_at)
+        return self._session(player, refresh_token, expires_at)
+
+    def _session(self, player: Player, refresh_token: str, ends_at: int | None) -> Session:
+        now = self._clock.now()
+        expires_at = now + milliseconds(self._settings.access_token_seconds)
+        expires_at = min(expires_at, ends_at or expires_at)
+        return Session(
+            player=player,
+            access_token=self._tokens.issue(player.id, expires_at),
+            expires_in=duration(expires_at - now),
+            refresh_token=refresh_token,
+        )
+
+    def _first_name(self, typed_name: str, claims: dict[str, Any]) -> str:
+        """Names are public, so one that looks like an email address is passed over."""
+        longest = self._settings.max_name_length
+        if typed_name.strip():
+            return clean_name(typed_name, longest)
+        for offered in map(claims.get, _NAME_CLAIMS):
+            if isinstance(offered, str) and "@" not in offered:
+                with suppress(ApiError):
+                    return clean_name(offered[:longest], longest)
+        return _LAST_RESORT_NAME
+
+
+async def _link(db: Connection, guest_id: str, identity: Identity) -> None:
+    guest = require_standing((await players.lock(db, [guest_id])).get(guest_id))
+    if guest.identity == identity:
+        return  # The reply to an earlier try was lost.
+    if guest.identity is not None:
+        raise ApiError("IDENTITY_IN_USE", "This player is already linked to another identity.")
+    if await players.by_identity(db, identity) is not None:
+        raise _identity_in_use()
+    await players.link(db, guest_id, identity)
+    # A guest's session never expires, and would be a way around the issuer.
+    await sessions.end_all(db, guest_id)
+
+
+def _identity_in_use() -> ApiError:
+    return ApiError("IDENTITY_IN_USE", "That identity already belongs to another player.")
+
+
+def _new_player_id() -> str:
+    return secrets.token_hex(12)
+
+
+def _hash(refresh_token: str) -> bytes:
+    return hashlib.sha256(refresh_token.encode()).digest()

@@ -1,0 +1,16 @@
+"""Whether the player behind a good token may still use the lobby."""
+
+from tienlen_lobby.store.players import Account
+from tienlen_runtime.errors import ApiError
+
+
+def require_standing(account: Account | None) -> Account:
+    if account is None:
+        raise ApiError("TOKEN_INVALID", "That account no longer exists. Sign in again.")
+    if account.banned:
+        raise ApiError("BANNED", "This account has been banned.")
+    return account
+
+
+def player_not_found() -> ApiError:
+    return ApiError("PLAYER_NOT_FOUND", "There is no such player.")

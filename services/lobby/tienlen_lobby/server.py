@@ -1,0 +1,56 @@
+"""Starting and stopping the lobby."""
+
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from tienlen_lobby.clock import Clock
+from tienlen_lobby.replica import Replica
+from tienlen_lobby.settings import LobbySettings
+from tienlen_lobby.store import migrate, sessions, sqlite
+from tienlen_lobby.store.database import Database, open_database
+from tienlen_lobby.tasks import Tasks
+from tienlen_runtime.channels import open_channel
+from tienlen_runtime.errors import StartupError
+from tienlen_runtime.process import run_service
+
+
+def main() -> None:
+    run_service("lobby", LobbySettings, serve)
+
+
+@asynccontextmanager
+async def serve(settings: LobbySettings, clock: Clock | None = None) -> AsyncIterator[Replica]:
+    tasks = Tasks()
+    async with AsyncExitStack() as stack:
+        engine = await stack.enter_async_context(open_channel(settings.engine_address))
+        ai = await stack.enter_async_context(open_channel(settings.ai_address))
+        database = await stack.enter_async_context(
+            open_database(
+                settings.database_url.get_secret_value(), settings.database_pool_size, tasks
+            )
+        )
+        if database.path:
+            stack.enter_context(sqlite.sole_lobby(database.path))
+            await migrate.migrate(database)
+        keys = await _signing_keys(settings, database)
+        await migrate.require_current(database)
+
+        replica = Replica(settings, database, tasks, clock or Clock(), keys, engine, ai)
+        await replica.presence.beat()
+        # The heartbeat goes on while the server drains, since it is still taking moves.
+        stack.callback(replica.stop_background_work)
+        await stack.enter_async_context(replica.server)
+        replica.start_background_work()
+        yield replica
+
+
+async def _signing_keys(settings: LobbySettings, database: Database) -> list[str]:
+    if settings.signing_keys:
+        return [key.get_secret_value() for key in settings.signing_keys]
+    if database.path is None:
+        raise StartupError(
+            "TIENLEN_SIGNING_KEYS: PostgreSQL needs a key that all replicas share; "
+            "make one with `openssl rand -hex 32`"
+        )
+    return [await database.write(sessions.kept_signing_key, secrets.token_hex(32))]

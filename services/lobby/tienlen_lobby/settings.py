@@ -1,0 +1,130 @@
+"""The lobby's settings. A field's docstring is its entry in docs/settings.md."""
+
+from ipaddress import ip_network
+from typing import Self
+
+from pydantic import Field, IPvAnyNetwork, SecretStr, field_validator, model_validator
+
+from tienlen_lobby.players.oidc import is_safe_url
+from tienlen_runtime.settings import Address, CommaList, HostPort, ServiceSettings
+
+_MIN_KEY_LENGTH = 32
+
+
+class LobbySettings(ServiceSettings):
+    listen: Address = HostPort("127.0.0.1", 7400)
+    """Where the lobby listens for gRPC."""
+    max_request_bytes: int = Field(64 * 1024, gt=0, lt=2**31)
+    """The largest request accepted from a player."""
+
+    engine_address: str = "127.0.0.1:7401"
+    """The engine, as HOST:PORT or any gRPC target. Calls are spread over all its addresses."""
+    ai_address: str = "127.0.0.1:7402"
+    """The AI, likewise."""
+    engine_timeout_seconds: float = Field(1, gt=0)
+    """The deadline of one call to the engine. A call is tried three times."""
+    ai_timeout_seconds: float = Field(1, gt=0)
+    """The deadline of one call to the AI. After two tries the default move is played."""
+
+    database_url: SecretStr = SecretStr("sqlite:///tienlen.db")
+    """`sqlite:///PATH`, or a PostgreSQL URL as providers hand it out."""
+    database_pool_size: int = Field(10, ge=2)
+    """The most connections that a replica holds, apart from one for `LISTEN`."""
+    max_batch_size: int = Field(64, ge=1, le=256)
+    """The most moves that share one engine call or one commit."""
+
+    signing_keys: CommaList[SecretStr] = Field([])
+    """Keys for access tokens, of 32 characters or more, separated by commas. The first signs and
+    all verify. Required with PostgreSQL; with SQLite, one is made and kept in the database."""
+    access_token_seconds: float = Field(900, ge=1)
+    """How long an access token lasts."""
+    guests_allowed: bool = True
+    """Whether guests may sign in. Turning it off also ends their sessions."""
+    oidc_issuer: str = ""
+    """The OpenID Connect issuer to trust, exactly as its tokens spell it."""
+    oidc_audiences: CommaList[str] = Field([])
+    """The client ids whose tokens are accepted, separated by commas."""
+    oidc_session_seconds: float = Field(86400, ge=1)
+    """How long until a player needs a fresh token from the issuer."""
+
+    turn_seconds: float = Field(30, ge=1, le=600)
+    """The time for a turn between people, unless a private table's host chooses another."""
+    ready_seconds: float = Field(60, ge=1)
+    """How long a matched or challenged table waits for everyone to be ready."""
+    challenge_seconds: float = Field(60, ge=1)
+    """How long a challenge waits for an answer."""
+    computer_pace_seconds: float = Field(0.9, ge=0, le=10)
+    """How long a computer waits before it moves, unless the table chooses otherwise."""
+    computer_fill_seconds: float = Field(15, ge=0)
+    """How long quick match waits before computers fill the seats, for players who allow it."""
+    match_window: int = Field(150, ge=0)
+    """The rating gap that quick match accepts at once."""
+    match_window_growth: float = Field(50, ge=0)
+    """How much that gap widens for each second of waiting."""
+
+    heartbeat_seconds: float = Field(15, gt=0)
+    """How long a stream stays silent before it sends a heartbeat."""
+    stream_seconds: float = Field(300, gt=0, le=600)
+    """The longest life of a stream. Each is ended at a random time in the second half of it."""
+    presence_grace_seconds: float = Field(5, ge=0)
+    """How long a player stays online after their last stream closes."""
+
+    max_name_length: int = Field(24, ge=1, le=200)
+    """The most characters in a name."""
+    max_page_size: int = Field(100, ge=1, le=1000)
+    """The most items in a page."""
+    calls_per_second: float = Field(50, gt=0)
+    """The calls that a player may keep up on one replica. Four seconds' worth may come at once."""
+    anonymous_calls_per_second: float = Field(200, gt=0)
+    """The same for one address, in the calls that need no token."""
+    sign_ups_per_hour: int = Field(600, ge=1)
+    """New guests from one address, on one replica. An hour's worth may come at once."""
+    code_guesses_per_minute: int = Field(10, ge=1)
+    """Wrong table codes from one player, on one replica. One address gets ten times as many."""
+    max_open_challenges: int = Field(5, ge=1)
+    """The most challenges that a player may have waiting for an answer."""
+    max_computer_tables: int = Field(10, ge=1)
+    """The most live tables that a player may have against the computer."""
+    max_streams: int = Field(8, ge=1)
+    """The most streams that a player may hold open on one replica."""
+    max_stream_backlog: int = Field(200, ge=1, le=256)
+    """The most events that a stream may fall behind, or resume across."""
+    max_blocks: int = Field(1000, ge=1)
+    """The most players that one player may block."""
+    client_address_header: str = ""
+    """The header in which a proxy gives the client's address, such as `x-forwarded-for`."""
+    trusted_proxies: CommaList[IPvAnyNetwork] = Field(
+        [ip_network("127.0.0.0/8"), ip_network("::1")]
+    )
+    """The networks from which that header is believed, separated by commas."""
+
+    private_table_idle_seconds: float = Field(86400, ge=1)
+    """How long a private table keeps with nobody online."""
+    computer_table_idle_seconds: float = Field(7 * 86400, ge=1)
+    """How long a table against the computer keeps without a move."""
+    hand_retention_days: float = Field(365, ge=0)
+    """How long finished hands are kept. Zero keeps them for good."""
+    guest_retention_days: float = Field(180, ge=0)
+    """How long a guest who never comes back is kept. Zero keeps them for good."""
+
+    @field_validator("signing_keys")
+    @classmethod
+    def _keys_are_long(cls, keys: list[SecretStr]) -> list[SecretStr]:
+        if any(len(key) < _MIN_KEY_LENGTH for key in keys):
+            raise ValueError(f"each key needs at least {_MIN_KEY_LENGTH} characters")
+        return keys
+
+    @field_validator("oidc_issuer")
+    @classmethod
+    def _issuer_is_safe(cls, issuer: str) -> str:
+        if issuer and not is_safe_url(issuer):
+            raise ValueError("it must be an https URL")
+        return issuer
+
+    @model_validator(mode="after")
+    def _players_can_sign_in(self) -> Self:
+        if bool(self.oidc_issuer) != bool(self.oidc_audiences):
+            raise ValueError("set TIENLEN_OIDC_ISSUER and TIENLEN_OIDC_AUDIENCES together")
+        if not self.guests_allowed and not self.oidc_issuer:
+            raise ValueError("with TIENLEN_GUESTS_ALLOWED off, players need a TIENLEN_OIDC_ISSUER")
+        return self

@@ -1,0 +1,146 @@
+"""Making a draft durable, with all that must change in the same transaction."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from google.protobuf.message import Message
+
+from tienlen_lobby.batcher import Batcher
+from tienlen_lobby.players import ratings
+from tienlen_lobby.players.standing import require_standing
+from tienlen_lobby.store import (
+    challenges,
+    hands,
+    notices,
+    players,
+    receipts,
+    seats,
+    tables,
+    tickets,
+)
+from tienlen_lobby.store.connection import Connection
+from tienlen_lobby.store.database import Database
+from tienlen_lobby.store.players import Account
+from tienlen_lobby.store.receipts import AlreadyDone, Receipt
+from tienlen_lobby.tables import state
+from tienlen_lobby.tables.draft import Draft
+from tienlen_lobby.tables.projection import summary
+from tienlen_lobby.tasks import Tasks
+from tienlen_runtime.errors import ApiError
+
+# How long a table that is due stays with the replica that claimed it.
+CLAIM_LEASE = 1500
+
+
+class Change(NamedTuple):
+    draft: Draft
+    receipt: Receipt | None
+    result: Message
+
+
+class Commits:
+    def __init__(self, database: Database, tasks: Tasks, batch_size: int) -> None:
+        self._database = database
+        self._together = Batcher(self._commit_together, tasks, batch_size)
+
+    async def commit(self, change: Change) -> bool:
+        """False, with nothing changed, if the table has moved on since the draft was begun."""
+        if not _reaches_beyond_table(change.draft):
+            committed = await self._together.submit(change)
+            if committed is not None:
+                return committed
+        return await self._database.write(_commit_alone, change)
+
+    async def _commit_together(self, changes: list[Change]) -> Sequence[bool | None]:
+        """None for a change that must go alone, so that it cannot hold up or fail the others."""
+        try:
+            return await self._database.write(_commit_batch, changes)
+        except AlreadyDone:
+            return [None] * len(changes)
+
+
+async def insert_table(db: Connection, draft: Draft, accounts: Mapping[str, Account]) -> bool:
+    """Store a new table, whose people the caller has locked. False if its code is taken."""
+    listed_at = draft.now if draft.table.kind in state.PUBLIC_KINDS else None
+    if not await tables.create(db, _addition(draft), listed_at):
+        return False
+    await _update_seats(db, draft, accounts)
+    return True
+
+
+def already_at_table() -> ApiError:
+    return ApiError("ALREADY_AT_TABLE", "You are already at a table. Leave it first.")
+
+
+def _addition(draft: Draft) -> tables.Addition:
+    due_at = state.due_at(draft.state)
+    if due_at is not None and state.computer_to_move(draft.state):
+        due_at += (
+            CLAIM_LEASE  # This replica will make the move. Others step in only if it fails to.
+        )
+    return tables.Addition(draft.events, due_at)
+
+
+def _reaches_beyond_table(draft: Draft) -> bool:
+    happenings = {event.shown.WhichOneof("happening") for event in draft.events}
+    if happenings & {"hand_ended", "table_closed"}:
+        return True
+    return "seat_changed" in happenings and _changes_lobbies(draft)
+
+
+def _changes_lobbies(draft: Draft) -> bool:
+    before, after = draft.before, draft.events[-1]
+    same_people = state.roster(before.shown.table) == state.roster(after.shown.table)
+    return not same_people or summary(before) != summary(after)
+
+
+async def _commit_batch(db: Connection, changes: list[Change]) -> list[bool | None]:
+    cursors = await tables.lock(db, [each.draft.table.id for each in changes], wait=False)
+    outcomes = [
+        cursors[draft.table.id] == draft.before.shown.cursor if draft.table.id in cursors else None
+        for draft, _, _ in changes
+    ]
+    current = [change for change, outcome in zip(changes, outcomes, strict=True) if outcome]
+    if current:
+        await receipts.keep_all(db, [(r, result) for _, r, result in current if r is not None])
+        await tables.advance(db, [_addition(change.draft) for change in current])
+    return outcomes
+
+
+async def _commit_alone(db: Connection, change: Change) -> bool:
+    draft, table_id = change.draft, change.draft.table.id
+    everyone = [*draft.before.shown.table.seats, *draft.table.seats]
+    accounts = await players.lock(db, {s.player.id for s in everyone if s.HasField("player")})
+    if await tables.lock(db, [table_id], wait=True) != {table_id: draft.before.shown.cursor}:
+        return False
+    await receipts.keep(db, change.receipt, change.result)
+    for index, event in enumerate(draft.events):
+        if event.shown.HasField("hand_ended"):
+            hand = event.shown.table.last_hand
+            if hand.rated:
+                await ratings.rate(db, hand, accounts.keys())
+                for later in draft.events[index:]:
+                    ratings.show(later.shown.table, hand)
+            people = {each.player.id for each in hand.participants}
+            await hands.add(db, hand, people & accounts.keys())
+    await tables.advance(db, [_addition(draft)])
+    if state.is_closed(draft.table):
+        await tables.close(db, table_id, draft.now)
+    if _changes_lobbies(draft):
+        await _update_seats(db, draft, accounts)
+    return True
+
+
+async def _update_seats(db: Connection, draft: Draft, accounts: Mapping[str, Account]) -> None:
+    before, after = state.roster(draft.before.shown.table), state.roster(draft.table)
+    await seats.remove(db, draft.table.id, [each for each, _ in before.items() - after.items()])
+    taken = dict(after.items() - before.items())
+    for player_id, busy in taken.items():
+        if player_id not in before:
+            require_standing(accounts.get(player_id))
+        if not await seats.add(db, draft.table.id, player_id, busy=busy):
+            raise already_at_table()
+    if now_busy := [player_id for player_id, busy in taken.items() if busy]:
+        await tickets.cancel(db, now_busy, draft.now)
+        await challenges.cancel_all(db, now_busy, draft.now)
+    await notices.post(db, before.keys() | after.keys(), draft.now)

@@ -1,0 +1,47 @@
+"""What one replica knows of one table: a cache that may be behind, and is never ahead."""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from tienlen_lobby.stored_pb2 import StoredEvent
+
+# Enough for a stream that keeps up. One that does not reads the database.
+RECENT_EVENTS = 4
+
+
+class Feed:
+    def __init__(self, table_id: str) -> None:
+        self.table_id = table_id
+        self.recent: deque[StoredEvent] = deque(maxlen=RECENT_EVENTS)
+        """Committed events with consecutive numbers."""
+        self.behind = True
+        """Whether there is reason to think that the database has more."""
+        self.catching_up = False
+        self.changing = asyncio.Lock()
+        """Spares this replica's own changes from colliding. The database has the last word."""
+        self.watchers: set[asyncio.Event] = set()
+
+    @property
+    def latest(self) -> StoredEvent | None:
+        return self.recent[-1] if self.recent else None
+
+    def absorb(self, events: Iterable[StoredEvent]) -> None:
+        """Take in committed events, in order, and wake the watchers if any is new."""
+        for event in events:
+            expected = self.recent[-1].shown.number + 1 if self.recent else 0
+            if event.shown.number > expected:
+                self.recent.clear()
+            if event.shown.number >= expected:
+                self.recent.append(event)
+                for watcher in self.watchers:
+                    watcher.set()
+
+    @contextmanager
+    def watched_by(self, watcher: asyncio.Event) -> Iterator[None]:
+        self.watchers.add(watcher)
+        try:
+            yield
+        finally:
+            self.watchers.discard(watcher)

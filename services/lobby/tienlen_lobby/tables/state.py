@@ -1,0 +1,90 @@
+"""Questions about a table's state, which is its latest stored event."""
+
+from tienlen.v1 import game_pb2, table_pb2
+from tienlen.v1.table_pb2 import Seat, Table
+from tienlen_lobby.stored_pb2 import StoredEvent
+from tienlen_runtime.errors import ApiError
+
+PUBLIC_KINDS = (table_pb2.TABLE_KIND_CHALLENGE, table_pb2.TABLE_KIND_MATCHED)
+_GIVEN_UP = (game_pb2.ABSENCE_RESIGNED, game_pb2.ABSENCE_LEFT)
+
+
+def is_playing(table: Table) -> bool:
+    return table.phase == table_pb2.TABLE_PHASE_PLAYING
+
+
+def is_closed(table: Table) -> bool:
+    return table.phase == table_pb2.TABLE_PHASE_CLOSED
+
+
+def is_open(seat: Seat) -> bool:
+    return seat.WhichOneof("occupant") is None
+
+
+def holds_seat(seat: Seat) -> bool:
+    """Whether a person has the seat. One who leaves in mid-hand is shown in it until the end."""
+    return seat.HasField("player") and seat.absence != game_pb2.ABSENCE_LEFT
+
+
+def seat_shown_for(table: Table, player_id: str) -> int | None:
+    """Where the player is shown, even if they have left."""
+    return next((n for n, seat in enumerate(table.seats) if seat.player.id == player_id), None)
+
+
+def seat_of(table: Table, player_id: str) -> int | None:
+    number = seat_shown_for(table, player_id)
+    return number if number is not None and holds_seat(table.seats[number]) else None
+
+
+def require_seat(table: Table, player_id: str) -> int:
+    number = seat_of(table, player_id)
+    if number is None:
+        raise ApiError("NOT_SEATED", "You have no seat at this table.")
+    if is_closed(table):
+        raise ApiError("TABLE_CLOSED", "This table has closed.")
+    return number
+
+
+def require_control(table: Table, seat: int) -> None:
+    """That a hand is in play, and that the seat's own person is playing it."""
+    if not is_playing(table):
+        raise ApiError("GAME_OVER", "No hand is in play.")
+    if table.seats[seat].absence:
+        raise ApiError("SEAT_TAKEN_OVER", "The computer is playing your seat.")
+
+
+def roster(table: Table) -> dict[str, bool]:
+    """Each person with a seat, and whether it keeps them from other tables with people."""
+    shared = table.kind != table_pb2.TABLE_KIND_COMPUTER
+    return {
+        seat.player.id: shared and seat.absence not in _GIVEN_UP
+        for seat in table.seats
+        if holds_seat(seat) and not is_closed(table)
+    }
+
+
+def seat_to_move(state: StoredEvent) -> int | None:
+    public = state.hidden.game.state
+    on_turn = is_playing(state.shown.table) and public.HasField("turn_seat")
+    return public.turn_seat if on_turn else None
+
+
+def computer_to_move(state: StoredEvent) -> bool:
+    number = seat_to_move(state)
+    if number is None:
+        return False
+    seat = state.shown.table.seats[number]
+    return seat.HasField("computer") or bool(seat.absence)
+
+
+def due_at(state: StoredEvent) -> int | None:
+    """When something happens at this table if no person acts first."""
+    table, books = state.shown.table, state.books
+    if is_closed(table):
+        return None
+    if computer_to_move(state):
+        followed = any(holds_seat(s) and s.absence not in _GIVEN_UP for s in table.seats)
+        return books.waiting_since + (table.computer_pace.ToMilliseconds() if followed else 0)
+    if table.HasField("deadline"):
+        return table.deadline.ToMilliseconds()
+    return books.active_at + books.idle_time

@@ -1,0 +1,115 @@
+"""Finding the tables where something is due: a computer's turn, a deadline, or long neglect."""
+
+import asyncio
+
+from tienlen.v1 import table_pb2
+from tienlen_lobby.clock import HOUR, SECOND, Clock
+from tienlen_lobby.metrics import TIMER_LAG
+from tienlen_lobby.store import presence, tables
+from tienlen_lobby.store.database import Database
+from tienlen_lobby.stored_pb2 import StoredEvent
+from tienlen_lobby.tables import flow, state
+from tienlen_lobby.tables.commits import CLAIM_LEASE
+from tienlen_lobby.tables.computers import Computers
+from tienlen_lobby.tables.deadlines import Deadlines
+from tienlen_lobby.tables.draft import Draft
+from tienlen_lobby.tables.event_log import EventLog
+from tienlen_lobby.tasks import Tasks
+from tienlen_runtime.logs import adopt_request_id
+
+_MOST_CLAIMED = 100
+_LOOK_AGAIN = 250
+
+
+class Timers:
+    """The times are rows that any replica claims, so none dies with the replica that set it."""
+
+    def __init__(
+        self,
+        database: Database,
+        clock: Clock,
+        tasks: Tasks,
+        log: EventLog,
+        computers: Computers,
+        deadlines: Deadlines,
+    ) -> None:
+        self._database = database
+        self._clock = clock
+        self._tasks = tasks
+        self._log = log
+        self._computers = computers
+        self._deadlines = deadlines
+        self._planned: dict[str, asyncio.TimerHandle] = {}
+        self._claimed: set[str] = set()
+        self._stopped = False
+
+    def plan(self, committed: Draft) -> None:
+        """Follow a commit of ours with the computer's move on time, without waiting for a claim."""
+        table_id, latest = committed.table.id, committed.events[-1]
+        if earlier := self._planned.pop(table_id, None):
+            earlier.cancel()
+        due_at = state.due_at(latest)
+        if due_at is None or self._stopped or not state.computer_to_move(latest):
+            return
+
+        def move() -> None:
+            del self._planned[table_id]
+            adopt_request_id()
+            self._tasks.spawn(self._act(latest, due_at))
+
+        delay = max(0, due_at - self._clock.now()) / SECOND
+        self._planned[table_id] = asyncio.get_running_loop().call_later(delay, move)
+
+    async def claim_due(self) -> list["asyncio.Task[None]"]:
+        """Start on whatever is due, and give the tasks that are doing it."""
+        room, now = _MOST_CLAIMED - len(self._claimed), self._clock.now()
+        due = await self._database.write_at_once(tables.claim_due, now, now + CLAIM_LEASE, room)
+        fresh = set(due) - self._claimed
+        self._claimed |= fresh
+        return [self._tasks.spawn(self._attend_to(table_id)) for table_id in fresh]
+
+    def stop(self) -> None:
+        """Leave the planned moves for another replica to claim."""
+        self._stopped = True
+        while self._planned:
+            self._planned.popitem()[1].cancel()
+
+    async def _attend_to(self, table_id: str) -> None:
+        adopt_request_id()
+        try:
+            current = await self._log.current(table_id)
+            due_at = state.due_at(current)
+            if due_at is not None and due_at <= self._clock.now():
+                await self._act(current, due_at)
+            elif due_at is not None:
+                await self._put_off(current, due_at)
+        finally:
+            self._claimed.discard(table_id)
+
+    async def _act(self, current: StoredEvent, due_at: int) -> None:
+        lag = max(0, self._clock.now() - due_at) / SECOND
+        if state.computer_to_move(current):
+            TIMER_LAG.observe(lag)
+            await self._computers.take_turn(current)
+        elif not current.shown.table.HasField("deadline"):
+            await self._close_if_abandoned(current)
+        elif await self._deadlines.enforce(current):
+            TIMER_LAG.observe(lag)
+        else:
+            await self._put_off(current, self._clock.now() + _LOOK_AGAIN)
+
+    async def _close_if_abandoned(self, idle: StoredEvent) -> None:
+        table, now = idle.shown.table, self._clock.now()
+        if await self._database.read(presence.online, state.roster(table).keys(), now):
+            await self._put_off(idle, now + min(HOUR, idle.books.idle_time))
+            return
+
+        async def step(draft: Draft) -> None:
+            if draft.before.shown.cursor == idle.shown.cursor:
+                flow.close(draft, table_pb2.CLOSE_REASON_ABANDONED)
+
+        await self._log.edit(table.id, step)
+
+    async def _put_off(self, current: StoredEvent, until: int) -> None:
+        shown = current.shown
+        await self._database.write_at_once(tables.put_off, shown.table.id, shown.cursor, until)

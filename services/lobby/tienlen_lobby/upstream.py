@@ -1,0 +1,125 @@
+"""The lobby's calls to the engine and the AI. Both are stateless, so any call may be repeated."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+import grpc
+
+from tienlen.v1 import ai_pb2, engine_pb2
+from tienlen.v1.ai_pb2_grpc import AiServiceStub
+from tienlen.v1.engine_pb2_grpc import EngineServiceStub
+from tienlen.v1.game_pb2 import GameState, HandRecord, Move, Mover, SeatView, Shuffle
+from tienlen.v1.rules_pb2 import Rules
+from tienlen_lobby.batcher import Batcher
+from tienlen_lobby.dependency import Dependency
+from tienlen_lobby.tasks import Tasks
+from tienlen_runtime import channels
+from tienlen_runtime.errors import ApiError
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+
+_RETRY_PAUSE_SECONDS = 0.05
+
+
+class _Upstream:
+    def __init__(self, name: str, timeout: float, tries: int) -> None:
+        self.health = Dependency(name)
+        self._timeout = timeout
+        self._tries = tries
+
+    async def _call(
+        self, rpc: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]", request: Request
+    ) -> Response:
+        """Each try goes to the channel's next address, so one dead replica costs only time."""
+        tries_left = self._tries
+        while True:
+            try:
+                response = await channels.call(rpc, request, timeout=self._timeout)
+            except ApiError as error:
+                tries_left -= 1
+                if error.reason != "UNAVAILABLE":
+                    raise
+                if not tries_left:
+                    self.health.failed(f"no answer in {self._tries} tries")
+                    raise
+                await asyncio.sleep(_RETRY_PAUSE_SECONDS)
+            else:
+                self.health.answered()
+                return response
+
+
+class Engine(_Upstream):
+    """All that the lobby knows of the rules."""
+
+    def __init__(
+        self, channel: grpc.aio.Channel, timeout: float, tasks: Tasks, batch_size: int
+    ) -> None:
+        super().__init__("engine", timeout, tries=3)
+        self._stub = EngineServiceStub(channel)
+        self._moves = Batcher(self._apply_all, tasks, batch_size)
+
+    async def probe(self) -> None:
+        """Keep `health` current while no table is asking."""
+        with suppress(ApiError):
+            await self.resolve(Rules(), seats=2)
+
+    async def resolve(self, rules: Rules, seats: int) -> Rules:
+        request = engine_pb2.ResolveRulesRequest(rules=rules, seats=seats)
+        return (await self._call(self._stub.ResolveRules, request)).rules
+
+    async def deal(self, rules: Rules, shuffle: Shuffle, leader: int | None) -> GameState:
+        request = engine_pb2.DealRequest(rules=rules, shuffle=shuffle, leader=leader)
+        return (await self._call(self._stub.Deal, request)).game
+
+    async def apply(
+        self, game: GameState, seat: int, move: Move, made_by: Mover.ValueType
+    ) -> GameState:
+        """The position after a move. An illegal one raises its refusal."""
+        request = engine_pb2.ApplyMoveRequest(game=game, seat=seat, move=move, made_by=made_by)
+        # A client could pad a move with unknown fields, to swell the batch and the event log.
+        request.move.DiscardUnknownFields()
+        outcome = await self._moves.submit(request)
+        if outcome.HasField("refusal"):
+            raise ApiError.from_refusal(outcome.refusal)
+        return outcome.game
+
+    async def legal_moves(self, game: GameState) -> Sequence[Move]:
+        request = engine_pb2.EnumerateMovesRequest(game=game)
+        return (await self._call(self._stub.EnumerateMoves, request)).moves
+
+    async def default_move(self, game: GameState) -> Move:
+        request = engine_pb2.GetDefaultMoveRequest(game=game)
+        return (await self._call(self._stub.GetDefaultMove, request)).move
+
+    async def forfeit(self, game: GameState, seat: int) -> GameState:
+        request = engine_pb2.ForfeitRequest(game=game, seat=seat)
+        return (await self._call(self._stub.Forfeit, request)).game
+
+    async def replay(self, record: HandRecord) -> Sequence[GameState]:
+        request = engine_pb2.ReplayRecordRequest(record=record)
+        return (await self._call(self._stub.ReplayRecord, request)).positions
+
+    async def _apply_all(
+        self, requests: list[engine_pb2.ApplyMoveRequest]
+    ) -> Sequence[engine_pb2.MoveOutcome]:
+        batch = engine_pb2.BatchApplyMovesRequest(requests=requests)
+        return (await self._call(self._stub.BatchApplyMoves, batch)).outcomes
+
+
+class Ai(_Upstream):
+    """It is only ever sent one seat's view."""
+
+    def __init__(self, channel: grpc.aio.Channel, timeout: float) -> None:
+        super().__init__("ai", timeout, tries=2)
+        self._stub = AiServiceStub(channel)
+
+    async def choose(self, view: SeatView, level: ai_pb2.AiLevel.ValueType) -> Move:
+        request = ai_pb2.ChooseMoveRequest(view=view, level=level)
+        return (await self._call(self._stub.ChooseMove, request)).move
+
+    async def suggest(self, view: SeatView) -> Sequence[Move]:
+        request = ai_pb2.SuggestMovesRequest(view=view)
+        return (await self._call(self._stub.SuggestMoves, request)).moves
