@@ -1,0 +1,37 @@
+import pytest
+import structlog
+from structlog.testing import capture_logs
+
+from tests.lobby.world import running_world
+from tests.support.postgres import Postgres
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres(fsync="off") as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.system)])
+def database_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/lobby.db"
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def logs():
+    """What the services log. A test in which they log an error fails."""
+    with capture_logs([structlog.processors.format_exc_info]) as lines:
+        yield lines
+    errors = [line.get("exception", line) for line in lines if line["log_level"] == "error"]
+    assert not errors, errors[0]
+
+
+@pytest.fixture
+async def world(request, database_url, logs):
+    """Running lobbies. `@pytest.mark.settings(name=value)` changes their settings."""
+    marks = reversed(list(request.node.iter_markers("settings")))
+    settings = {name: value for mark in marks for name, value in mark.kwargs.items()}
+    async with running_world(database_url, **settings) as running:
+        yield running

@@ -1,0 +1,154 @@
+"""A real PostgreSQL on loopback, and a PgBouncer in front of it.
+
+Like a managed service, it gives its client a password and a database, and no superuser rights.
+"""
+
+import os
+import pwd
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tests.support.processes import START_SECONDS, free_port
+
+USER, PASSWORD = "tienlen", "p@ss word"
+_PASSWORD_IN_URL = "p%40ss%20word"
+
+
+def _program(name):
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), key=lambda p: float(p.parent.name))
+    places = [*map(str, reversed(debian)), os.environ["PATH"], "/usr/sbin"]
+    found = shutil.which(name, path=os.pathsep.join(places))
+    if found is None:
+        raise RuntimeError(f"{name} is not installed; CONTRIBUTING.md lists the system packages")
+    return found
+
+
+def _not_root():
+    """Both servers refuse to run as root."""
+    if os.geteuid() != 0:
+        return {}
+    nobody = pwd.getpwnam("nobody")
+    return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+
+
+class Postgres:
+    """A cluster in a temporary folder. Use it as a context manager. Keywords are its settings."""
+
+    def __init__(self, **settings):
+        self.port = free_port()
+        self.settings = {"max_connections": 200, "unix_socket_directories": "", **settings}
+        self.directory = Path(tempfile.mkdtemp(prefix="tienlen-postgres-"))
+        self.process = None
+        self._databases = 0
+        self._give_to_server(self.directory)
+
+    def __enter__(self):
+        data = self.directory / "data"
+        initdb = [_program("initdb"), "-D", data, "-U", "postgres", "-E", "UTF8", "--no-sync"]
+        subprocess.run(
+            [*initdb, "--no-locale"], check=True, capture_output=True, cwd="/", **_not_root()
+        )
+        rules = "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
+        (data / "pg_hba.conf").write_text(rules)
+        self.start()
+        self.sql(f"CREATE ROLE {USER} LOGIN PASSWORD '{PASSWORD}'")
+        return self
+
+    def __exit__(self, *_):
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait(30)
+        shutil.rmtree(self.directory)
+
+    def start(self):
+        """Start it, or recover it after `crash`, and block until it takes connections."""
+        options = [f"--{name}={value}" for name, value in self.settings.items()]
+        command = [_program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self.port)]
+        self.process = self._serve([*command, *options], self.port)
+
+    def crash(self):
+        """kill -9 the server and each of its processes."""
+        pid = self.process.pid
+        self.process.send_signal(signal.SIGSTOP)
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            with suppress(ProcessLookupError):
+                os.kill(int(child), signal.SIGKILL)
+        self.process.kill()
+        self.process.wait()
+
+    def new_database(self):
+        """The URL of an empty database that the unprivileged user owns."""
+        self._databases += 1
+        name = f"tienlen_{self._databases}"
+        self.sql(f"CREATE DATABASE {name} OWNER {USER}")
+        return f"postgresql://{USER}:{_PASSWORD_IN_URL}@127.0.0.1:{self.port}/{name}"
+
+    def sql(self, statement):
+        """Run a statement as the superuser, and give what it printed."""
+        url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
+        return self.client("psql", "-XAtc", statement, url).strip()
+
+    def client(self, program, *arguments):
+        """Run one of PostgreSQL's own programs, such as pg_dump."""
+        command = [_program(program), *arguments]
+        return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+    def put_file(self, name, content):
+        """Write a file that only the server can read, and give its path."""
+        path = self.directory / name
+        path.write_bytes(content)
+        path.chmod(0o600)
+        self._give_to_server(path)
+        return path
+
+    @contextmanager
+    def pgbouncer(self, url):
+        """The same database through PgBouncer in transaction mode, on two server sessions."""
+        port = free_port()
+        users = self.put_file("users.txt", f'"{USER}" "{PASSWORD}"\n'.encode())
+        config = f"""
+            [databases]
+            * = host=127.0.0.1 port={self.port}
+            [pgbouncer]
+            listen_addr = 127.0.0.1
+            listen_port = {port}
+            unix_socket_dir =
+            auth_type = scram-sha-256
+            auth_file = {users}
+            pool_mode = transaction
+            default_pool_size = 2
+            server_round_robin = 1
+        """
+        lines = "\n".join(line.strip() for line in config.splitlines())
+        ini = self.put_file("pgbouncer.ini", lines.encode())
+        process = self._serve([_program("pgbouncer"), ini], port)
+        try:
+            yield url.replace(f":{self.port}/", f":{port}/")
+        finally:
+            process.kill()
+            process.wait()
+
+    def _give_to_server(self, path):
+        if owner := _not_root():
+            os.chown(path, owner["user"], owner["group"])
+
+    def _serve(self, command, port):
+        log_path = self.directory / "server.log"
+        probe = [_program("pg_isready"), "-q", "-h", "127.0.0.1", "-p", str(port), "-U", "postgres"]
+        deadline, process = time.monotonic() + START_SECONDS, None
+        while time.monotonic() < deadline:
+            # Just after a crash it refuses to start, until the old processes have all gone.
+            if process is None or process.poll() is not None:
+                with log_path.open("ab") as log:
+                    process = subprocess.Popen(
+                        command, cwd=self.directory, stdout=log, stderr=log, **_not_root()
+                    )
+            time.sleep(0.1)
+            if subprocess.run(probe).returncode == 0:
+                return process
+        process.kill()
+        raise RuntimeError(f"{command[0]} did not start:\n{log_path.read_text()[-2000:]}")
