@@ -32,6 +32,7 @@ _ANY_LIVE_REPLICA = json.dumps(
 )
 # With no reason from the server, these come from a broken connection, a proxy or load shedding.
 _TRANSPORT_CODES = {"CANCELLED", "DEADLINE_EXCEEDED", "INTERNAL", "UNAVAILABLE", "UNKNOWN"}
+_PREAMBLE = re.compile(r"^failed to connect to all addresses; last error: \w+: \S+ ")
 _GRPC_NAME = re.compile(r"(dns|ipv4|ipv6|unix|unix-abstract):(?!\d+$)\S+")
 _HOST_PORT = re.compile(r"(?P<host>[\w.-]+|\[[\w:.%]+\])(:(?P<port>[0-9]{1,5}))?")
 
@@ -153,7 +154,7 @@ class Channel:
             if code == "DEADLINE_EXCEEDED":
                 await self._abandon(channel)
                 details = "it did not answer in time"
-            raise self._unreachable(details.rpartition(": ")[2] or code) from error
+            raise self._unreachable(_PREAMBLE.sub("", details) or code) from error
 
     def _unreachable(self, cause: str) -> TienlenError:
         if self.closed:

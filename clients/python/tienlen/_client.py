@@ -1,5 +1,6 @@
 """The client: every call, and a loop that plays whole hands."""
 
+import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
@@ -70,13 +71,13 @@ class Client(AccountCalls, LobbyCalls, TableCalls):
         It gets ready, takes back a seat lost to timeouts, and on each turn makes the move that
         `strategy(table, legal_moves)` returns. The strategy may be a coroutine function.
         """
+        # The stream has a task of its own, so that it is resumed while the strategy thinks.
+        news: asyncio.Queue[Table | None] = asyncio.Queue()
+        reading = asyncio.create_task(self._read_into(news, table_id))
         finished: list[FinishedHand] = []
         awaited = 0
-        async with aclosing(self.watch_table(table_id)) as updates:
-            async for update in updates:
-                table = (update.snapshot if update.HasField("snapshot") else update.event).table
-                if not table.id:
-                    continue
+        try:
+            while table := await news.get():
                 if not awaited and not table.HasField("my_seat"):
                     raise RefusedError("NOT_SEATED", "You have no seat at this table.")
                 awaited = awaited or table.hand_number
@@ -84,20 +85,35 @@ class Client(AccountCalls, LobbyCalls, TableCalls):
                     finished.append(table.last_hand)
                     awaited = table.last_hand.hand_number + 1
                 if not table.HasField("my_seat") or (hands is not None and len(finished) >= hands):
-                    break
-                try:
+                    return finished
+                if news.empty():
                     await self._answer(table, strategy)
-                except RefusedError as refusal:
-                    if refusal.reason not in _OVERTAKEN:
-                        raise
-        return finished
+            await reading
+            return finished
+        finally:
+            reading.cancel()
+            await asyncio.gather(reading, return_exceptions=True)
+
+    async def _read_into(self, news: asyncio.Queue[Table | None], table_id: str) -> None:
+        try:
+            async with aclosing(self.watch_table(table_id)) as updates:
+                async for update in updates:
+                    event = update.snapshot if update.HasField("snapshot") else update.event
+                    if event.HasField("table"):
+                        news.put_nowait(event.table)
+        finally:
+            news.put_nowait(None)
 
     async def _answer(self, table: Table, strategy: Strategy) -> None:
         seat = table.seats[table.my_seat]
-        if table.phase == TABLE_PHASE_WAITING and not seat.ready:
-            await self.ready(table)
-        elif table.phase == TABLE_PHASE_PLAYING and seat.absence == ABSENCE_TIMED_OUT:
-            await self.reclaim_seat(table.id)
-        elif table.my_turn and (moves := await self.legal_moves(table)):
-            choice = strategy(table, moves)
-            await self.move(table, await choice if inspect.isawaitable(choice) else choice)
+        try:
+            if table.phase == TABLE_PHASE_WAITING and not seat.ready:
+                await self.ready(table)
+            elif table.phase == TABLE_PHASE_PLAYING and seat.absence == ABSENCE_TIMED_OUT:
+                await self.reclaim_seat(table.id)
+            elif table.my_turn and (moves := await self.legal_moves(table)):
+                choice = strategy(table, moves)
+                await self.move(table, await choice if inspect.isawaitable(choice) else choice)
+        except RefusedError as refusal:
+            if refusal.reason not in _OVERTAKEN:
+                raise
