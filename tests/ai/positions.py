@@ -8,7 +8,6 @@ from tienlen_rules import (
     PASS,
     CutTable,
     GameState,
-    Play,
     Rules,
     SeatView,
     deal,
@@ -50,7 +49,3 @@ def random_hand(rng: Random, game: GameState) -> Iterator[GameState]:
     while not game.public.is_over:
         yield game
         game = game.play(to_move(game).seat, rng.choice(game.legal_moves()))
-
-
-def play(text: str) -> Play:
-    return Play.parse(text)

@@ -15,7 +15,7 @@ def train(
     ],
     steps: Annotated[
         int, typer.Option(min=1, metavar="N", help="Batches of about 4,000 decisions.")
-    ] = 24_000,
+    ] = 15_000,
     seed: Annotated[int, typer.Option(metavar="N", help="Decides the whole run.")] = 1,
 ) -> None:
     """Train the networks of hard and expert by self-play, on one core.

@@ -2,17 +2,36 @@
 
 import math
 import threading
+import time
 
+import numpy as np
+
+from tienlen_ai.kernels import endgame, search, worlds
 from tienlen_ai.kernels.game import Game
+from tienlen_ai.kernels.jit import Floats, Ints
 from tienlen_ai.kernels.policy import Mind, list_choices, weigh
-from tienlen_ai.positions import load_view, move_of
+from tienlen_ai.positions import load_view, move_of, undealt_cards
+from tienlen_ai.seeds import derive_seed
 from tienlen_ai.weights import Weights
 from tienlen_rules import Move, SeatView
 
+# The policy's logits are close to utilities on this scale.
+_UTILITY_PER_LOGIT = 0.009
+_HOPELESS_LOGIT = -9.0
+_SOLVER_POSITIONS = 5000
+_WORK_BETWEEN_CLOCK_CHECKS = 1000
+_SWAPS_BEFORE_FIRST_WORLD = 60
+# Below 1, because people do not play quite like the network that the beliefs were learnt from.
+_TRUST_IN_BELIEFS = 0.75
+
 
 class _Memory(threading.local):
+    """What the kernels work in, one for each thread."""
+
     def __init__(self) -> None:
         self.mind, self.game = Mind.new(), Game.new()
+        self.world, self.contest = worlds.World.new(), search.Contest.new()
+        self.frames, self.effort = endgame.Frame.array(endgame.MAX_DEPTH), endgame.Effort.new()
 
 
 class NetworkPlayer:
@@ -22,15 +41,66 @@ class NetworkPlayer:
         self._weights = weights or Weights.load()
         self._memory = _Memory()
 
-    def choose(self, view: SeatView, seed: int) -> Move:
-        return self.rank_moves(view, seed, 0)[0]
+    def choose(self, view: SeatView) -> Move:
+        """`hard`'s move: the policy network's favourite."""
+        moves, _ = self._weigh(view)
+        return move_of(int(moves[0]))
 
     def rank_moves(
         self, view: SeatView, seed: int, work: int, deadline: float = math.inf
     ) -> list[Move]:
+        """`expert`'s moves, best first, after about `work` network evaluations at most.
+
+        They depend only on the view, `seed` and `work`, unless `time.monotonic()` reaches
+        `deadline` first.
+        """
+        moves, logits = self._weigh(view)
+        order = list(range(len(moves)))
+        if work and len(moves) > 1:
+            undealt = undealt_cards(view)
+            best = self._forced_win(moves, undealt)
+            if not best:
+                self._memory.mind.dice.state = derive_seed(seed)
+                best = self._contest(moves, logits, undealt, work, deadline)
+            order = best + [index for index in order if index not in best]
+        return [move_of(int(moves[index])) for index in order]
+
+    def _weigh(self, view: SeatView) -> tuple[Ints, Floats]:
+        """The moves in the policy's order, and their logits less the favourite's."""
         mind, game = self._memory.mind, self._memory.game
         load_view(game, view)
         list_choices(mind.moves, game)
         weigh(self._weights.policy, mind, game)
-        order = (-mind.logits[: mind.moves.count]).argsort(kind="stable")
-        return [move_of(int(mask)) for mask in mind.moves.cards[order]]
+        order = np.argsort(-mind.logits[: mind.moves.count], kind="stable")
+        return mind.moves.cards[order], mind.logits[order] - mind.logits[order[0]]
+
+    def _forced_win(self, moves: Ints, undealt: int) -> list[int]:
+        memory = self._memory
+        memory.effort.positions = _SOLVER_POSITIONS
+        index = endgame.find_forced_win(memory.frames, memory.effort, memory.game, undealt, moves)
+        return [index] if index >= 0 else []
+
+    def _contest(
+        self, moves: Ints, logits: Floats, undealt: int, work: int, deadline: float
+    ) -> list[int]:
+        """The indexes of the plausible moves, best first."""
+        memory = self._memory
+        mind, world, contest = memory.mind, memory.world, memory.contest
+        count = min(int((logits > _HOPELESS_LOGIT).sum()), search.MAX_CANDIDATES)
+        if count == 1:
+            return []
+        contest.count, contest.worlds = count, 0
+        contest.moves[:count] = moves[:count]
+        contest.margins[:count] = _UTILITY_PER_LOGIT * logits[:count]
+        contest.running[:], contest.squares[:] = 1, 0
+        contest.trust = _TRUST_IN_BELIEFS
+        mind.work = 0
+        worlds.imagine(self._weights.belief, mind, world, memory.game, undealt)
+        worlds.reimagine(
+            self._weights.belief, mind, world, _SWAPS_BEFORE_FIRST_WORLD, contest.trust
+        )
+        while mind.work < work and time.monotonic() < deadline:
+            until = min(work, mind.work + _WORK_BETWEEN_CLOCK_CHECKS)
+            if not search.run_contest(*self._weights, mind, world, contest, until):
+                break
+        return sorted(range(count), key=lambda index: -contest.margins[index])

@@ -47,17 +47,14 @@ def move_of(mask: int) -> Move:
     return Play.of(card for card in DECK if mask >> (card - 1) & 1) if mask else PASS
 
 
-def fits_kernels(view: SeatView) -> bool:
-    """The rules allow hands of any size, and the kernels only sizes that are really dealt."""
-    return max(view.public.counts) <= plays.MAX_HAND
-
-
 def load_view(game: Game, view: SeatView) -> None:
     """Set `game` to the position in `view`, where it is that seat's turn.
 
     The other seats get the lowest unseen cards as stand-ins, so only their counts mean anything.
     """
     public = view.public
+    if max(public.counts) > plays.MAX_HAND:
+        raise ValueError(f"The kernels take hands of at most {plays.MAX_HAND} cards.")
     held = mask_of(view.hand)
     unseen = [card for card in DECK if not (held | public.played) >> (card - 1) & 1]
     hands = []
@@ -85,4 +82,7 @@ def undealt_cards(view: SeatView) -> int:
     if not public.first_hand:
         return 0
     known = public.played | mask_of(view.hand)
-    return (known & -known) - 1
+    lower = (known & -known) - 1
+    # If the rivals' hands cannot be filled without those cards, the view is not of a real deal.
+    spare = len(DECK) - public.played.bit_count() - sum(public.counts)
+    return lower if lower.bit_count() <= spare else 0

@@ -21,6 +21,7 @@ MODULES = (
             "belief",
             "worlds",
             "endgame",
+            "search",
         )
     ),
     "tienlen_ai.network_player",

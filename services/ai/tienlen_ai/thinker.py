@@ -42,8 +42,12 @@ class Thinker:
     async def __aexit__(self, *_: object) -> None:
         self._loading.cancel()
         with suppress(asyncio.CancelledError):
-            await self._loading
+            await self.loaded()
         await asyncio.to_thread(self._threads.shutdown)
+
+    async def loaded(self) -> None:
+        """Wait until every level that is going to load has done so."""
+        await self._loading
 
     async def choose(self, view: SeatView, level: Level, seed: int, seconds: float | None) -> Move:
         """A legal move for the seat whose turn it is, within `seconds`."""
@@ -53,7 +57,7 @@ class Thinker:
         if level is Level.MEDIUM or self._network is None:
             return medium.rank_moves(view)[0]
         if level is Level.HARD:
-            return self._network.choose(view, seed)
+            return self._network.choose(view)
         return (await self._search(self._network, view, seed, seconds))[0]
 
     async def suggest(self, view: SeatView, seconds: float | None) -> list[Move]:

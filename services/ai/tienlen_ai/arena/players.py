@@ -66,7 +66,7 @@ def _network(level: Level, file: str) -> _Strategy:
     except WeightsError as error:
         raise ArenaError(str(error)) from None
     if level is Level.HARD:
-        return player.choose
+        return lambda view, _: player.choose(view)
 
     def search(view: SeatView, seed: int) -> Attempt:
         return player.rank_moves(view, seed, SEARCH_WORK, time.monotonic() + SEARCH_SECONDS)[0]

@@ -27,12 +27,13 @@ from tienlen_rules import CutTable
 DECISIONS_PER_STEP = 4000
 STEPS_PER_CHECKPOINT = 500
 
-# Each of these goes from its first value to its second over the second half of a run.
+# Each pair below holds its first value for this share of a run, then glides to its second.
+_STEADY_SHARE = 0.6
 _LEARNING_RATE = (8e-4, 2e-5)
 _CURIOSITY = (0.010, 0.003)
 _TRACE = (0.7, 0.85)
 
-_CURVE_HANDS = 4000
+CURVE_HANDS = 4000
 
 
 class _Learner:
@@ -80,7 +81,7 @@ class Trainer:
             yield self.step
 
     def _scheduled(self, values: tuple[float, float]) -> float:
-        return float(np.interp(self.step / self._steps, (0.5, 1), values))
+        return float(np.interp(self.step / self._steps, (_STEADY_SHARE, 1), values))
 
     def _learn(self) -> tuple[float, float, float]:
         policy, critic, belief = self._learners.values()
@@ -104,7 +105,7 @@ class Trainer:
         game.seats, game.cuts, game.options = seats, cut_bits(CutTable.CLASSIC), 0
         self._mind.dice.state = derive_seed("learning curve", seats)
         policy = self.weights.policy
-        return selfplay.first_rate_against_greedy(policy, self._mind, game, _CURVE_HANDS)
+        return selfplay.first_rate_against_greedy(policy, self._mind, game, CURVE_HANDS)
 
     def _arrays(self) -> dict[str, Floats]:
         return {
