@@ -4,6 +4,8 @@ import { App } from "./app";
 import { forgetOldWitnesses } from "./results/witness";
 import { restoreIdentity } from "./state/identity";
 
+import { attempt } from "./state/notices";
+
 render(<App />, document.getElementById("app") as HTMLElement);
-restoreIdentity();
+attempt(restoreIdentity);
 forgetOldWitnesses();

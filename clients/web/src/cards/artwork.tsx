@@ -1,6 +1,9 @@
 /** The drawings that cards refer to by id. A card is 100 wide and 140 high. */
 import type { ComponentChildren } from "preact";
 
+import { RANKS } from "./faces";
+
+const NARROWED = { textLength: 24, lengthAdjust: "spacingAndGlyphs" };
 const INK = "#231a18";
 const GOLD = "#e2ac45";
 const SKIN = "#f7d9b4";
@@ -22,6 +25,11 @@ export function Artwork() {
       <defs>
         {Object.entries(SUIT_PATHS).map(([suit, path]) => (
           <path key={suit} id={suit} d={path} />
+        ))}
+        {RANKS.map((rank) => (
+          <text key={rank} id={`rank-${rank}`} x="15" y="28" {...(rank === "10" && NARROWED)}>
+            {rank}
+          </text>
         ))}
         {/* The jack wears a nón lá, the queen a khăn vấn, and the king a winged court cap. */}
         <Court id="court-J" robe={JADE}>
@@ -46,7 +54,7 @@ export function Artwork() {
             <rect x="12" y="12" width="76" height="116" rx="2" />
             <circle cx="50" cy="70" r="29" />
           </g>
-          <path d={star(12, 25, 9)} transform="translate(50 70)" fill={GOLD} />
+          <path d={star(14, 25, 9)} transform="translate(50 70)" fill={GOLD} />
         </g>
       </defs>
     </svg>
@@ -80,7 +88,7 @@ function Turban() {
   return (
     <>
       <ellipse cx="50" cy="35" rx="16" ry="14" fill={GOLD} />
-      <ellipse cx="50" cy="36.5" rx="12.5" ry="10.5" fill="currentColor" />
+      <ellipse cx="50" cy="36.5" rx="12.5" ry="10.5" fill={JADE} />
     </>
   );
 }

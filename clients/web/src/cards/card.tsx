@@ -31,13 +31,7 @@ export function CardFace({ card }: { card: Card }) {
   );
   const corner = (
     <>
-      <text
-        x="15"
-        y="28"
-        {...(rank === "10" && { textLength: 24, lengthAdjust: "spacingAndGlyphs" })}
-      >
-        {rank}
-      </text>
+      <use href={`#rank-${rank}`} />
       {pip(15, 42, 0.9)}
     </>
   );

@@ -1,6 +1,6 @@
 import type { Card } from "tienlen-client";
 
-const RANKS = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2"] as const;
+export const RANKS = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2"] as const;
 const SUITS = ["spades", "clubs", "diamonds", "hearts"] as const;
 
 export type Rank = (typeof RANKS)[number];

@@ -15,7 +15,7 @@ import { OnlinePlayers } from "./online-players";
 import { PresetChoice } from "./rule-options";
 import { LiveTables, MyTables } from "./table-lists";
 
-const SHOWPIECE = [Card.CARD_JC, Card.CARD_QD, Card.CARD_KS, Card.CARD_AS, Card.CARD_2H];
+const SHOWPIECE = [Card.CARD_2H, Card.CARD_AS, Card.CARD_JD, Card.CARD_KC, Card.CARD_QH];
 
 export function Home() {
   const t = text.value;

@@ -82,7 +82,7 @@ function Row({ online, onBlock }: { online: OnlinePlayer; onBlock(): void }) {
   const t = text.value;
   const { player, platform, busy } = online;
   if (!player) return null;
-  const facts = [player.twoSeatRating?.value, t.platforms[platform], busy && t.busy];
+  const facts = [player.twoSeatRating?.value, t.platforms[platform]];
   const challenge = () =>
     server.lobby.createChallenge({ opponentId: player.id, rules: { preset: preset.value } });
   return (
@@ -92,14 +92,13 @@ function Row({ online, onBlock }: { online: OnlinePlayer; onBlock(): void }) {
         <b class="name">{player.name}</b>
         <small>{facts.filter(Boolean).join(" · ")}</small>
       </span>
-      <Button
-        look="small"
-        label={`${t.challenge} ${player.name}`}
-        disabled={busy}
-        action={challenge}
-      >
-        {t.challenge}
-      </Button>
+      {busy ? (
+        <small>{t.busy}</small>
+      ) : (
+        <Button look="small" label={`${t.challenge} ${player.name}`} action={challenge}>
+          {t.challenge}
+        </Button>
+      )}
       <BlockButton player={player} onBlock={onBlock} />
     </li>
   );

@@ -1,11 +1,11 @@
 import type { ComponentChildren } from "preact";
 import type { TableSummary } from "tienlen-client";
-import { lobby } from "../state/lobby";
+import { lobby, myId } from "../state/lobby";
 import { href, tableRoute } from "../state/routes";
 import { server } from "../state/server";
 import { leaveTable } from "../table/table-bar";
 import { text } from "../text";
-import { namesOf, rulesName, when } from "../text/phrases";
+import { namesOf, playerIdOf, rulesName, when } from "../text/phrases";
 import { Button } from "../widgets/button";
 import { PagedList } from "../widgets/paged-list";
 
@@ -55,11 +55,14 @@ export function LiveTables() {
 
 function Row(props: { table: TableSummary; verb: string; children?: ComponentChildren }) {
   const { table, verb, children } = props;
+  const others = namesOf(table.seats).filter(
+    (_, seat) => playerIdOf(table.seats[seat]) !== myId.value,
+  );
   const facts = [text.value.tableKinds[table.kind], rulesName(table.rules), when(table.createTime)];
   return (
     <li>
       <span class="who grow">
-        <b class="name">{namesOf(table.seats).join(", ")}</b>
+        <b class="name">{others.join(", ")}</b>
         <small>{facts.join(" · ")}</small>
       </span>
       <a class="button small" href={href(tableRoute(table))}>

@@ -11,7 +11,7 @@ import { Chips, Spread } from "../cards/card";
 import { myId } from "../state/lobby";
 import { server } from "../state/server";
 import { text } from "../text";
-import { namesOf, placeName, signed } from "../text/phrases";
+import { namesOf, placeName, playerIdOf, signed } from "../text/phrases";
 import { Avatar } from "../widgets/avatar";
 import { Button } from "../widgets/button";
 import { DealCheck } from "./deal-check";
@@ -19,9 +19,7 @@ import "./results.css";
 
 /** The player's seat in a finished hand, or -1. */
 export function mySeatIn({ participants }: FinishedHand): number {
-  return participants.findIndex(
-    ({ occupant }) => occupant.case === "player" && occupant.value.id === myId.value,
-  );
+  return participants.findIndex((one) => playerIdOf(one) === myId.value);
 }
 
 export function headline(hand: FinishedHand): string {
@@ -44,8 +42,7 @@ export function ScoreSheet({ hand, totals }: ScoreSheetProps) {
   const t = text.value;
   const names = namesOf(participants);
   const { instantWin } = result;
-  // When places are all that scored, the lines would only repeat the totals.
-  const itemised = result.items.some(({ reason }) => reason !== ScoreReason.PLACE);
+
   return (
     <>
       {instantWin && (
@@ -61,7 +58,9 @@ export function ScoreSheet({ hand, totals }: ScoreSheetProps) {
           const { occupant = { case: undefined }, ratingChange = 0 } = participants[seat] ?? {};
           const points = result.points[seat] ?? 0;
           const total = totals?.[seat];
-          const items = itemised ? result.items.filter((item) => item.seat === seat) : [];
+          const items = result.items.filter((item) => item.seat === seat);
+          // When a place is all that scored, its line would only repeat the points.
+          const itemised = items.some(({ reason }) => reason !== ScoreReason.PLACE);
           return (
             <li key={seat} class={seat === mySeatIn(hand) ? "mine" : ""} data-seat={seat}>
               <span class={`place place-${index + 1}`}>
@@ -78,7 +77,7 @@ export function ScoreSheet({ hand, totals }: ScoreSheetProps) {
                 <b class={`points ${points < 0 ? "lost" : "won"}`}>{signed(points)}</b>
                 {total !== undefined && <small>{t.total(signed(total))}</small>}
               </span>
-              {items.length > 0 && (
+              {itemised && (
                 <ul class="items">
                   {items.map((item, line) => (
                     <Item key={line} item={item} names={names} />

@@ -37,8 +37,10 @@ export function knownGuests(): Guest[] {
   return inBrowser.get<Guest[]>("guests") ?? [];
 }
 
+/** Signs the remembered guest in again, waiting for as long as the server is down. */
 export async function restoreIdentity(): Promise<void> {
   const guest = inTab.get<Guest>("guest") ?? knownGuests()[0];
+  let refusal: TienLenError | undefined;
   while (guest && !me.value) {
     try {
       adopt(await server.resume(guest.refreshToken));
@@ -46,6 +48,7 @@ export async function restoreIdentity(): Promise<void> {
       const error = TienLenError.from(cause);
       connected.value = !error.transient;
       if (error.reason === "SESSION_EXPIRED") forget(guest.id);
+      else if (!error.transient) refusal = error;
       if (!error.transient) break;
     }
   }
@@ -54,6 +57,7 @@ export async function restoreIdentity(): Promise<void> {
     connected.value = true;
     restoring.value = false;
   });
+  if (refusal) throw refusal;
 }
 
 /** Makes a visitor a guest, under a nickname if they typed no name. */

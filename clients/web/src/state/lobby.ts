@@ -1,5 +1,5 @@
 /** The player's lobby, which arrives on the lobby's stream or on a table's, whichever is open. */
-import { computed, effect, signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { Lobby, WatchLobbyResponse, WatchTableResponse } from "tienlen-client";
 import { ChallengeStatus, TicketStatus } from "tienlen-client";
 import { text } from "../text";
@@ -15,8 +15,9 @@ export const lobby = signal<Lobby | undefined>(undefined);
 export const onlineCount = signal(0);
 export const myId = computed(() => me.value?.id);
 
-effect(() => {
-  if (myId.value !== undefined || lobby.peek()) lobby.value = undefined;
+// One player's lobby must not show to the next.
+myId.subscribe(() => {
+  lobby.value = undefined;
 });
 
 export function watchLobby(): () => void {

@@ -1,11 +1,12 @@
 import { useState } from "preact/hooks";
 import { Absence, type Card, cardsOf, type Move, pass, play, type Table } from "tienlen-client";
 import { sorted } from "../cards/faces";
+import { attempt } from "../state/notices";
 import { sortBySuit } from "../state/preferences";
 import { server } from "../state/server";
 import { text } from "../text";
 import { cardNames, namesOf } from "../text/phrases";
-import { Button, useAction } from "../widgets/button";
+import { Button } from "../widgets/button";
 import "./dock.css";
 import { Hand } from "./hand";
 import { type Ruling, useRuling } from "./use-ruling";
@@ -25,7 +26,7 @@ export function Dock({ table, playing }: { table: Table; playing: boolean }) {
   const [picked, setPicked] = useState<Card[]>([]);
   const [hint, setHint] = useState<Hint>();
   const [answered, setAnswered] = useState<number>();
-  const [run] = useAction();
+
   const selection = picked.filter((card) => held.includes(card));
   // A move's reply can arrive before its event does.
   const myTurn = table.myTurn && !absence && answered !== turn;
@@ -84,7 +85,7 @@ export function Dock({ table, playing }: { table: Table; playing: boolean }) {
         onToggle={(card) =>
           setPicked((now) => (now.includes(card) ? now.filter((c) => c !== card) : [...now, card]))
         }
-        onCommand={(name) => run(commands[name])}
+        onCommand={(name) => attempt(async () => commands[name]())}
       />
       <div class="controls">
         <Button look="tool" icon="sort" action={commands.sort}>

@@ -8,10 +8,11 @@ import { attempt } from "../state/notices";
 import { href } from "../state/routes";
 import { server } from "../state/server";
 import { text } from "../text";
-import { namesOf } from "../text/phrases";
+import { namesOf, playerIdOf } from "../text/phrases";
 import { Button } from "../widgets/button";
 import { useSecondsLeft } from "../widgets/countdown";
 import { Icon } from "../widgets/icon";
+import { Blossoms } from "./blossoms";
 import { Invite } from "./invite";
 import { SeatList } from "./seat-list";
 import { leaveTable } from "./table-bar";
@@ -66,6 +67,7 @@ export function Interval({ table, onSit }: IntervalProps) {
           {closed ? <Closed table={table} /> : <NextHand table={table} onSit={onSit} />}
         </footer>
       </section>
+      {lastHand && lastHand.record?.result?.places[0] === mySeatIn(lastHand) && <Blossoms />}
     </div>
   );
 }
@@ -76,9 +78,10 @@ function getReady(table: Table) {
 }
 
 function Result({ table, hand }: { table: Table; hand: FinishedHand }) {
-  const played = namesOf(hand.participants);
-  const totals = namesOf(table.seats).map((name, seat) =>
-    name === played[seat] ? table.seats[seat]?.score : undefined,
+  const totals = table.seats.map((now, seat) =>
+    now.occupant.case && playerIdOf(now) === playerIdOf(hand.participants[seat])
+      ? now.score
+      : undefined,
   );
   const mayExport = !table.code || mySeatIn(hand) >= 0;
   return (

@@ -3,6 +3,8 @@ import { Spread } from "../cards/card";
 import { text } from "../text";
 import { shapeName } from "../text/phrases";
 
+import "./pile.css";
+
 const PLAYS_SHOWN = 3;
 
 interface PileProps {

@@ -5,6 +5,7 @@ import { text } from "../text";
 import { namesOf, placeName, signed } from "../text/phrases";
 import { Avatar } from "../widgets/avatar";
 import { useSecondsLeft } from "../widgets/countdown";
+import "./seat-plate.css";
 import type { Feed } from "./use-table";
 
 const URGENT_SECONDS = 5;
@@ -39,7 +40,7 @@ export function SeatPlate({ table, seat, side, said }: SeatPlateProps) {
           <b class="name">{namesOf(table.seats)[seat]}</b>
           <small>
             {occupant.case === "computer" && `${t.levels[occupant.value]} · `}
-            {t.points(signed(sitter.score))}
+            {occupant.case && t.points(signed(sitter.score))}
           </small>
         </span>
         {toMove && <span class="unseen">{t.toMove}</span>}

@@ -28,6 +28,11 @@ export function namesOf(seats: readonly { occupant: Occupant }[]): string[] {
   });
 }
 
+/** Empty for a computer or an open seat. */
+export function playerIdOf(seat: { occupant: Occupant } | undefined): string {
+  return seat?.occupant.case === "player" ? seat.occupant.value.id : "";
+}
+
 export function cardNames(cards: readonly Card[]): string {
   return cards.map((card) => text.value.card(faceOf(card))).join(", ");
 }
@@ -60,7 +65,11 @@ export function signed(points: number): string {
   return points > 0 ? `+${points}` : points < 0 ? `−${-points}` : "0";
 }
 
+/** The time if it was today, and otherwise the date. */
 export function when(time: Timestamp | undefined): string {
-  const style = { dateStyle: "medium", timeStyle: "short" } as const;
-  return time ? timestampDate(time).toLocaleString(language.value, style) : "";
+  if (!time) return "";
+  const date = timestampDate(time);
+  return date.toDateString() === new Date().toDateString()
+    ? date.toLocaleTimeString(language.value, { timeStyle: "short" })
+    : date.toLocaleDateString(language.value, { dateStyle: "medium" });
 }

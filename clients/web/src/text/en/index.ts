@@ -142,7 +142,7 @@ export const en = {
   toMove: "To move",
   leadAnything: "Lead any play.",
   beatOrPass: "Beat it or pass.",
-  mustOpenWith: (card: string) => `Your play must include the ${card}.`,
+  mustOpenWith: (card: string) => `Include the ${card}.`,
   onlyPass: "Nothing you hold beats that. Pass.",
   hinted: (move: string) => `Hint: ${move}`,
   youAreOut: "Your place is settled. The others play on.",
