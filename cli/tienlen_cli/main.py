@@ -9,11 +9,13 @@ import sys
 
 import typer
 
+from tienlen_cli.commands.admin import admin
 from tienlen_cli.commands.ai import ai
 from tienlen_cli.commands.arena import arena
 from tienlen_cli.commands.engine import engine
 from tienlen_cli.commands.gateway import gateway
 from tienlen_cli.commands.lobby import lobby
+from tienlen_cli.commands.migrate import migrate
 from tienlen_cli.commands.moves import moves
 from tienlen_cli.commands.perft import perft
 from tienlen_cli.commands.play import play
@@ -30,8 +32,9 @@ _OWN_PARSER = {"allow_extra_args": True, "ignore_unknown_options": True}
 app.command()(play)
 app.command()(serve)
 app.command(context_settings=_OWN_PARSER, add_help_option=False)(moves)
-for command in (perft, verify, arena, train, engine, lobby, ai, gateway):
+for command in (perft, verify, arena, train, engine, lobby, ai, gateway, migrate):
     app.command()(command)
+app.add_typer(admin, name="admin")
 
 
 # Typer imports pydantic, which doubles the time to start, for its own --help and for any

@@ -115,6 +115,10 @@ class Child:
         if self._process is not None and self._process.stdin is not None:
             self._process.stdin.close()
 
+    def terminate(self) -> None:
+        if self._process is not None:
+            self._process.terminate()
+
     def await_stop(self, deadline: float) -> None:
         """Wait until it has ended, and kill it at the deadline."""
         if self._process is not None:

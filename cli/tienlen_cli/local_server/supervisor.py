@@ -45,9 +45,7 @@ def local_server(
         stack.enter_context(_claim(data_dir))
         listening, children = _plan(data_dir, wanted)
         stack.callback(_stop, children)
-        for child in children:
-            child.start()
-        _await_serving(children)
+        _start(children)
 
         done = threading.Event()
         watcher = threading.Thread(target=_watch, args=(children, done, report), daemon=True)
@@ -110,6 +108,17 @@ def _plan(data_dir: Path, wanted: Listening) -> tuple[Listening, list[Child]]:
     logs = data_dir / "logs"
     children = [Child(name, logs, private(), settings) for name, settings in services.items()]
     return Listening(lobby, gateway), children
+
+
+def _start(children: list[Child]) -> None:
+    try:
+        for child in children:
+            child.start()
+        _await_serving(children)
+    except BaseException:
+        for child in children:
+            child.terminate()  # One that is still loading is not yet reading its standard input.
+        raise
 
 
 def _await_serving(children: list[Child]) -> None:

@@ -15,7 +15,7 @@ from tienlen.v1.account_service_pb2 import GetServerInfoResponse
 from tienlen.v1.lobby_service_pb2 import WatchLobbyResponse
 from tienlen.v1.table_service_pb2 import WatchTableResponse
 from tienlen_cli.terminal.dialogs import Prompt
-from tienlen_cli.terminal.lobby_news import news_between, table_to_join
+from tienlen_cli.terminal.lobby_news import calls_for_attention, news_between, table_to_join
 from tienlen_cli.terminal.lobby_screen import LobbyScreen
 from tienlen_cli.terminal.profile import Profile
 from tienlen_cli.terminal.table.screen import TableScreen
@@ -127,6 +127,8 @@ class TienlenApp(App[str]):
             visit.lobby, self._has_seen_lobby = update.lobby, True
             for news in news_between(before, update.lobby):
                 visit.tell(news)
+            if calls_for_attention(before, update.lobby):
+                self.bell()
             if table_id := table_to_join(before, update.lobby):
                 visit.go(table_id)
 

@@ -1,4 +1,4 @@
-"""The two lines at the top of every screen: where you are, and what is waiting for an answer."""
+"""The top line of every screen: where you are, or what is waiting for an answer."""
 
 import math
 from collections.abc import Awaitable, Callable
@@ -94,7 +94,7 @@ def most_urgent(visit: Visit) -> Pending | None:
 
 
 class VisitScreen(Screen[None]):
-    """A screen with both lines. Subclasses compose their own parts after these."""
+    """A screen with the top line. Subclasses compose their own parts after it."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "accept", show=False),
@@ -106,6 +106,7 @@ class VisitScreen(Screen[None]):
         self.visit = visit
         self.heading = Line(id="heading")
         self._connection = Line(id="connection")
+        self._bar = Horizontal(self.heading, self._connection, id="bar")
         self._offer = Line(id="offer")
         self._accept = KeyButton("Accept", "y", "accept")
         self._refuse = KeyButton("Decline", "n", "refuse")
@@ -113,7 +114,7 @@ class VisitScreen(Screen[None]):
         self._pending: Pending | None = None
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(self.heading, self._connection, id="bar")
+        yield self._bar
         yield self._banner
 
     def on_mount(self) -> None:
@@ -121,9 +122,12 @@ class VisitScreen(Screen[None]):
         self.tick()
 
     def tick(self) -> None:
-        self._connection.show(Content.assemble(_STATES[self.visit.client.state]))
-        self._pending = pending = most_urgent(self.visit)
-        self._banner.display = pending is not None
+        state = self.visit.client.state
+        self._connection.show(Content.assemble(_STATES[state]))
+        connected = state is ConnectionState.CONNECTED
+        self._pending = pending = most_urgent(self.visit) if connected else None
+        # One takes the other's place, so that nothing moves under a click that is on its way.
+        self._banner.display, self._bar.display = pending is not None, pending is None
         if pending:
             self._offer.show(pending.text)
             self._accept.display = pending.accept is not None

@@ -7,6 +7,7 @@ from tienlen import Client, Patience, SignInError
 from tienlen.v1.player_pb2 import PLATFORM_TERMINAL
 from tienlen_cli.failures import CommandError
 from tienlen_cli.terminal.app import TienlenApp
+from tienlen_cli.terminal.device import require_terminal
 from tienlen_cli.terminal.profile import PRIVATE_SERVER, Profile, server_key
 
 
@@ -35,11 +36,6 @@ async def connect(client: Client, profile: Profile, server: str) -> TienlenApp:
 async def launch(
     address: str, profile: Profile, *, tls: bool = False, private: bool = False
 ) -> None:
-    if "://" in address and address.strip().lower().startswith("http"):
-        raise CommandError(
-            "that address is for a browser. --server takes the gRPC address that "
-            "`tienlen serve` prints, such as 127.0.0.1:7400."
-        )
     async with open_client(address, tls=tls) as client:
         server = PRIVATE_SERVER if private else server_key(address, tls=tls)
         app = await connect(client, profile, server)
@@ -49,8 +45,3 @@ async def launch(
         raise CommandError(last_words)
     if app.return_code:
         sys.exit(app.return_code)
-
-
-def require_terminal() -> None:
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
-        raise CommandError("it needs a terminal. For a script, use the Python SDK.")

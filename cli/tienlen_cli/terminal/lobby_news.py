@@ -22,6 +22,16 @@ def table_to_join(before: Lobby | None, now: Lobby) -> str:
     return tables[0].id if tables else ""
 
 
+def calls_for_attention(before: Lobby | None, now: Lobby) -> bool:
+    """Whether a challenge or a match has come, for a player who may be in another window."""
+    if before is None:
+        return False
+    known = {challenge.id for challenge in before.incoming_challenges}
+    return bool(table_to_join(before, now)) or any(
+        challenge.id not in known for challenge in now.incoming_challenges
+    )
+
+
 def news_between(before: Lobby | None, now: Lobby) -> Iterator[str]:
     """How the player's own challenges and ticket ended, when no table came of them."""
     if before is None or table_to_join(before, now):

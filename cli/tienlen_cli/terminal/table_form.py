@@ -62,7 +62,7 @@ class Choice(Widget, can_focus=True):
     def __init__(
         self, key: str, label: str, values: Sequence[str], value: str, note: str = ""
     ) -> None:
-        super().__init__(id=key)
+        super().__init__(classes=key)
         self.key, self._label, self._note = key, label, note
         self._values = values
         self.value = value if value in values else values[0]
@@ -174,8 +174,10 @@ def _rows(purpose: Purpose, offered: Sequence[AiLevel.ValueType]) -> dict[str, C
     levels = [name for level, name in LEVELS.items() if level in offered] or ["medium"]
     matched = purpose is Purpose.QUICK_MATCH
     rows = [
-        Choice("seats", "Seats", "24" if matched else "234", "2" if matched else "4"),
-        Choice("computers", "Seats for computers", "0123", "0"),
+        Choice(
+            "seats", "Seats", ("2", "4") if matched else ("2", "3", "4"), "2" if matched else "4"
+        ),
+        Choice("computers", "Seats for computers", ("0", "1", "2", "3"), "0"),
         Choice("fill", "After a wait, play computers", ("no", "yes"), "no", "unrated"),
         Choice("level", "Computer's level", levels, "medium"),
         Choice("pace", "Computer's pace", list(_PACES), "steady"),

@@ -57,7 +57,7 @@ class Board(Vertical):
         self.felt.set_class(verdict is not None, "result")
         title, subtitle = "", Content()
         if verdict is not None:
-            text, title = felt.result(table.last_hand, my_id), f"Hand {table.last_hand.hand_number}"
+            text, title = felt.result(table.last_hand, my_id), felt.headline(table.last_hand, my_id)
             if verdict.passed:
                 subtitle = Content.styled(f"✓ {verdict.sentence}", "$success")
             else:

@@ -10,7 +10,7 @@ from tienlen.v1.table_pb2 import FinishedHand, Table
 from tienlen_cli import wording
 from tienlen_cli.terminal.table import card_faces
 from tienlen_cli.terminal.table.card_faces import face, face_width, inline, side_by_side
-from tienlen_cli.terminal.table.narration import names_for_viewer
+from tienlen_cli.terminal.table.narration import names_for_viewer, shortened
 
 _NEW_LINE = Content("\n")
 _SETS = {
@@ -33,7 +33,7 @@ def trick(table: Table, room: int) -> Content:
     state, names = table.view.state, names_for_viewer(table)
     plays = [made for made in state.moves if made.move.HasField("play")]
     if not plays:
-        return Content.styled(f"{names[state.opener]} to open the hand", "dim")
+        return Content.styled(f"First to play: {names[state.opener]}", "dim")
     last, live = plays[-1], state.HasField("to_beat")
     cards = last.move.play.cards
     width = face_width(len(cards), room)
@@ -51,12 +51,24 @@ def trick(table: Table, room: int) -> Content:
 
 def invitation(table: Table) -> Content:
     """Before the first hand."""
-    rules = Content(wording.rules_name(table.rules, len(table.seats)) + " rules")
+    rules = Content(wording.rules_name(table.rules, len(table.seats)))
     lines = [rules, *(Content.styled(str(o), "dim") for o in wording.options_on(table.rules))]
     if table.code:
         code = Content.styled(f"  {wording.table_code(table)}  ", "bold $background on $accent")
         lines = [Content("Others join with this code"), Content(), code, Content(), *lines]
     return _NEW_LINE.join(lines)
+
+
+def headline(hand: FinishedHand, my_id: str) -> str:
+    outcome = hand.record.result
+    for place, seat in enumerate(outcome.places, start=1):
+        if hand.participants[seat].player.id != my_id:
+            continue
+        if place == 1:
+            return "You won!"
+        if not outcome.HasField("instant_win"):
+            return f"You came {wording.PLACES[place]}"
+    return "Result"
 
 
 def result(hand: FinishedHand, my_id: str) -> Content:
@@ -82,7 +94,7 @@ def result(hand: FinishedHand, my_id: str) -> Content:
                 ("".join(f" · {note}" for note in notes), "dim"),
             )
         )
-        lines += _details(hand, seat, names)
+        lines += _details(hand, seat, [shortened(name) for name in names])
     return _NEW_LINE.join(lines)
 
 

@@ -29,7 +29,7 @@ def possible_actions(table: Table) -> set[str]:
         "ready": waiting and not me.ready,
         "save": waiting and table.HasField("last_hand"),
         "add_computer": waiting and me.host and bool(open_seats(table)),
-        "open_seat": waiting and me.host and any(s.HasField("computer") for s in table.seats),
+        "open_seat": waiting and me.host and bool(guest_seats(table)),
         "play": holding,
         "pass_turn": holding,
         "hint": holding and not table.rated,
@@ -42,6 +42,12 @@ def possible_actions(table: Table) -> set[str]:
 
 def open_seats(table: Table) -> list[int]:
     return [index for index, seat in enumerate(table.seats) if not seat.WhichOneof("occupant")]
+
+
+def guest_seats(table: Table) -> list[int]:
+    """The seats that the host can take from a computer or a person."""
+    seats = enumerate(table.seats)
+    return [index for index, seat in seats if seat.WhichOneof("occupant") and not seat.host]
 
 
 def guidance(table: Table, *, can_beat: bool) -> str:
@@ -79,6 +85,6 @@ def _in_play(table: Table, can_beat: bool) -> str:
     if not state.HasField("to_beat"):
         return "Your lead: play anything."
     if not can_beat:
-        return "Your turn. Nothing of yours beats this, so press P to pass."
+        return "Your turn. Nothing of yours beats this, so press p to pass."
     top = inline(state.to_beat.move.play.cards[-1:]).plain
     return f"Your turn: beat {shape_name(state.to_beat)} (top card {top}), or pass."

@@ -21,7 +21,7 @@ class Hand(Widget):
         super().__init__(id="hand")
         self.cards: list[int] = []
         self.picked: set[int] = set()
-        self._playable: set[int] | None = None
+        self.playable: set[int] | None = None
         self._cursor = 0
 
     def hold(self, cards: Sequence[int]) -> None:
@@ -34,7 +34,7 @@ class Hand(Widget):
         self.refresh()
 
     def mark_playable(self, cards: set[int] | None) -> None:
-        self._playable = cards
+        self.playable = cards
         self.refresh()
 
     def pick(self, cards: Iterable[int]) -> None:
@@ -57,7 +57,7 @@ class Hand(Widget):
         if not left:
             self.pick(self.picked - set(alike))
             return
-        card = next((card for card in left if card in (self._playable or ())), left[0])
+        card = next((card for card in left if card in (self.playable or ())), left[0])
         self._cursor = self.cards.index(card)
         self.pick(self.picked | {card})
 
@@ -79,14 +79,15 @@ class Hand(Widget):
     def render(self) -> Content:
         width = self._card_width
         gap = Content(" " * width)
+        pointer = Content.styled(f"{'▲':^{width}}", "bold $accent")
         columns = []
         for index, card in enumerate(self.cards):
-            usable = self._playable is None or card in self._playable
+            usable = self.playable is None or card in self.playable
             if card in self.picked:
                 column = [*face(card, width, card_faces.YELLOW), gap]
             else:
                 column = [gap, *face(card, width, card_faces.WHITE if usable else card_faces.GREY)]
-            cursor = Content.styled("▔" * width, "bold $accent") if index == self._cursor else gap
+            cursor = pointer if index == self._cursor else gap
             columns.append([*column, cursor])
         margin = [Content(" " * self.column_of(0))] * (card_faces.FACE_HEIGHT + 2)
         rows = side_by_side(columns).split("\n") if columns else []

@@ -10,6 +10,7 @@ from tienlen.v1.table_pb2 import Seat, Table, TableEvent
 from tienlen_cli import wording
 from tienlen_cli.terminal.table.card_faces import inline
 
+_NAME_WIDTH = 14
 EMOTES = {
     table_pb2.EMOTE_HELLO: "Xin chào! Hello!",
     table_pb2.EMOTE_WELL_PLAYED: "Hay quá! Well played!",
@@ -20,8 +21,13 @@ EMOTES = {
 }
 
 
+def shortened(name: str) -> str:
+    """The name, cut so that what is said of it fits on the same line."""
+    return Content(name).truncate(_NAME_WIDTH, ellipsis=True).plain
+
+
 def names_for_viewer(table: Table) -> list[str]:
-    names = wording.seat_names(table.seats)
+    names = map(shortened, wording.seat_names(table.seats))
     return ["You" if seat == table.my_seat else name for seat, name in enumerate(names)]
 
 
@@ -30,9 +36,8 @@ def hand_so_far(table: Table) -> Iterator[Content]:
     if table.HasField("view"):
         playing = table.phase == table_pb2.TABLE_PHASE_PLAYING
         yield _heading(table.hand_number if playing else table.last_hand.hand_number)
-    names = names_for_viewer(table)
     for made in table.view.state.moves:
-        yield from _move(made, names)
+        yield from _move(made, table)
 
 
 def event_lines(before: Table, event: TableEvent) -> Iterator[Content]:
@@ -41,10 +46,7 @@ def event_lines(before: Table, event: TableEvent) -> Iterator[Content]:
         case "hand_dealt":
             yield _heading(table.hand_number)
         case "move_made":
-            made = event.move_made
-            yield from _move(made, names)
-            if made.move.HasField("play") and not table.view.state.seats[made.seat].card_count:
-                yield Content.styled(f"{names[made.seat]} went out", "bold $success")
+            yield from _move(event.move_made, table)
         case "emote_sent":
             words = EMOTES.get(event.emote_sent.emote, "…")
             yield Content.styled(f"{names[event.emote_sent.seat]}: {words}", "italic $accent")
@@ -62,11 +64,15 @@ def _heading(number: int) -> Content:
     return Content.styled(f"Hand {number}", "bold $accent")
 
 
-def _move(made: MadeMove, names: list[str]) -> Iterator[Content]:
-    name, late = names[made.seat], " (timed out)" if made.made_by == game_pb2.MOVER_TIMEOUT else ""
+def _move(made: MadeMove, table: Table) -> Iterator[Content]:
+    name, state = names_for_viewer(table)[made.seat], table.view.state
+    late = " (timed out)" if made.made_by == game_pb2.MOVER_TIMEOUT else ""
     if made.move.HasField("play"):
         cut = (" Chặt!" if made.cut else "", "bold $accent")
         yield Content.assemble(f"{name} ", inline(made.move.play.cards), cut, (late, "dim"))
+        plays = [m for m in state.moves if m.seat == made.seat and m.move.HasField("play")]
+        if made in plays[-1:] and not state.seats[made.seat].card_count:
+            yield Content.styled(f"{name} went out", "bold $success")
     else:
         yield Content.styled(f"{name} passed{late}", "dim")
     if made.ends_trick:

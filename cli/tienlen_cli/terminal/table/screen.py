@@ -26,7 +26,7 @@ from tienlen_cli.terminal.table import narration
 from tienlen_cli.terminal.table.board import Board
 from tienlen_cli.terminal.table.card_faces import RANKS, inline
 from tienlen_cli.terminal.table.deal_check import DealCheck, Verdict
-from tienlen_cli.terminal.table.guidance import guidance, open_seats, possible_actions
+from tienlen_cli.terminal.table.guidance import guest_seats, guidance, open_seats, possible_actions
 from tienlen_cli.terminal.table.seats import HURRY_SECONDS
 from tienlen_cli.terminal.visit import Visit
 
@@ -112,7 +112,9 @@ class TableScreen(VisitScreen):
             self._verdict = None
         elif self._verdict is None or table.last_hand.record != before.last_hand.record:
             self._verdict = self._deal_check.verdict(table.last_hand)
-        self._actions = possible_actions(table)
+        if (actions := possible_actions(table)) != self._actions:
+            self._actions = actions
+            self.refresh_bindings()
         self.board.hand.hold(table.view.cards if table.phase == TABLE_PHASE_PLAYING else [])
         if new_turn:
             self._plays, self._notice, self._hints_given = None, None, 0
@@ -122,32 +124,42 @@ class TableScreen(VisitScreen):
         # Whoever has just asked for this table need not say again that they want to play.
         if table.hand_number == 1 and not table.code and "ready" in self._actions:
             self.action_ready()
-        self.refresh_bindings()
-        self.tick()
+        self._draw()
 
     async def _list_plays(self, table: Table) -> None:
         moves = await self._client.legal_moves(table)
         if self.table.turn == table.turn and moves:
             self._plays = [set(move.play.cards) for move in moves if move.HasField("play")]
             self.board.hand.mark_playable(set[int]().union(*self._plays))
-            self.tick()
+            self._say(self._notice if self._plays else None)
 
     # Drawing
 
     def tick(self) -> None:
         super().tick()
+        if self.table.HasField("deadline"):
+            self._draw_clocks()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._draw)
+
+    def _draw(self) -> None:
         table, board = self.table, self.board
         if not table.id:
             return
-        seconds_left = self._client.seconds_left(table)
-        facts = [f"Hand {table.hand_number}", wording.rules_name(table.rules, len(table.seats))]
+        shown = table.last_hand.hand_number or table.hand_number
+        facts = [f"Hand {shown}", wording.rules_name(table.rules, len(table.seats))]
         facts += ["rated"] * table.rated + [f"code {wording.table_code(table)}"] * bool(table.code)
         title = ("Tiến lên", "bold $accent")
         self.heading.show(Content.assemble(title, *(f" · {fact}" for fact in facts)))
-        board.seats.show(table, seconds_left)
         board.show_middle(table, self._client.player.id, self._verdict)
         board.offer(self._actions, self._suggested_action())
+        self._draw_clocks()
 
+    def _draw_clocks(self) -> None:
+        table, board = self.table, self.board
+        seconds_left = self._client.seconds_left(table)
+        board.seats.show(table, seconds_left)
         status = Content(guidance(table, can_beat=self._plays != []))
         status = self._notice or status.stylize("bold $accent" if table.my_turn else "")
         if seconds_left is not None and (table.my_turn or table.phase != TABLE_PHASE_PLAYING):
@@ -164,7 +176,7 @@ class TableScreen(VisitScreen):
 
     def _say(self, notice: Content | None) -> None:
         self._notice = notice
-        self.tick()
+        self._draw()
 
     def _call(self, name: str, action: Callable[[], Awaitable[object]]) -> None:
         def refused(error: TienlenError) -> None:
@@ -213,7 +225,7 @@ class TableScreen(VisitScreen):
     def action_play(self) -> None:
         if picked := cast("list[Card.ValueType]", sorted(self.board.hand.picked)):
             self._move(Move(play=Play(cards=picked)))
-        else:
+        elif self.table.my_turn and self._plays != []:
             self._say(Content("Pick cards first: click them, type their ranks, or press Tab."))
 
     def action_pass_turn(self) -> None:
@@ -261,8 +273,15 @@ class TableScreen(VisitScreen):
         self._call("seat", partial(self._client.change_seat, self.table_id, seat, level))
 
     def action_open_seat(self) -> None:
-        seat = next(n for n, seat in enumerate(self.table.seats) if seat.HasField("computer"))
-        self._call("seat", partial(self._client.change_seat, self.table_id, seat, None))
+        def open_seat(choice: str | None) -> None:
+            if choice:
+                self._call(
+                    "seat", partial(self._client.change_seat, self.table_id, int(choice), None)
+                )
+
+        names = wording.seat_names(self.table.seats)
+        options = {str(seat): names[seat] for seat in guest_seats(self.table)}
+        self.app.push_screen(Menu("Open a seat", "Who should give theirs up?", options), open_seat)
 
     def action_emote(self) -> None:
         def send(choice: str | None) -> None:

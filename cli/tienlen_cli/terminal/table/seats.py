@@ -34,8 +34,10 @@ class SeatRow(Horizontal):
             box.set_class(_is_to_move(table, index), "to-move")
             if table.phase == TABLE_PHASE_PLAYING:
                 lines = (_cards(table, index), _in_play(table, index, seconds_left))
-            else:
+            elif seat.WhichOneof("occupant"):
                 lines = (Content(f"Score {wording.points(seat.score)}"), _waiting(table, seat))
+            else:
+                lines = (Content(), Content())
             box.show(Content("\n").join(lines))
 
 
@@ -89,7 +91,7 @@ def _in_play(table: Table, index: int, seconds_left: float | None) -> Content:
 def _waiting(table: Table, seat: Seat) -> Content:
     if seat.absence == game_pb2.ABSENCE_LEFT:
         return Content.styled("left", "$error")
-    if table.phase != TABLE_PHASE_WAITING or not seat.WhichOneof("occupant"):
+    if table.phase != TABLE_PHASE_WAITING:
         return Content()
     if seat.disconnected:
         return Content.styled("offline", "$error")
