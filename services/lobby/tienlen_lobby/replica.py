@@ -67,14 +67,15 @@ class Replica:
         )
         ai = Ai(ai_channel, settings.ai_timeout_seconds)
 
-        log = EventLog(database, clock, tasks, batch_size)
+        self.log = log = EventLog(database, clock, tasks, batch_size)
         seating = Seating(log, engine)
         self.attendance = Attendance(database, tasks, log)
         self.lease = lease = Lease(database, clock, engine.health)
         self.presence = Presence(database, clock, tasks, lease, settings, self.attendance.review)
         self.wakeups = Wakeups(database, clock, tasks, log, lease.replica_id)
+        self.computers = Computers(log, engine, ai)
         self.timers = Timers(
-            database, clock, tasks, log, Computers(log, engine, ai), Deadlines(log, engine, lease)
+            database, clock, tasks, log, self.computers, Deadlines(log, engine, lease)
         )
         self.accounts = Accounts(database, clock, seating, settings)
         self.challenges = Challenges(database, clock, engine, settings)

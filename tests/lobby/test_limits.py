@@ -1,0 +1,121 @@
+import asyncio
+from ipaddress import ip_network
+
+import grpc
+import pytest
+from prometheus_client import REGISTRY
+
+from tests.lobby.games import deal, dealt_challenge, play_out, private_table
+from tests.lobby.people import Refused, outcome, refused
+from tienlen.v1.table_pb2 import EMOTE_WOW
+from tienlen.v1.table_service_pb2 import WatchTableRequest
+from tienlen_lobby.api.addresses import client_address
+
+
+async def test_an_oversized_request_is_refused(world):
+    with pytest.raises(Refused) as caught:
+        await world.stranger().SignInAsGuest(name="x" * 70_000)
+    assert caught.value.code == grpc.StatusCode.RESOURCE_EXHAUSTED
+
+
+@pytest.mark.settings(
+    max_open_challenges=1, max_computer_tables=1, max_streams=1, max_blocks=1, max_page_size=1
+)
+async def test_each_count_has_its_limit_and_others_are_unaffected(world):
+    an, binh, chi = await world.guests(3)
+    assert len((await an.ListOnlinePlayers(page_size=50)).players) == 1
+    await an.CreateChallenge(opponent_id=binh.id)
+    with refused("LIMIT_REACHED", saying="open challenges"):
+        await an.CreateChallenge(opponent_id=chi.id)
+    table_id = (await an.PlayComputer()).table.id
+    with refused("LIMIT_REACHED", saying="against the computer"):
+        await an.PlayComputer()
+    assert await an.WatchTable(table_id=table_id).ended() == "LIMIT_REACHED"
+    await an.BlockPlayer(player_id=binh.id)
+    with refused("LIMIT_REACHED", saying="block"):
+        await an.BlockPlayer(player_id=chi.id)
+
+    await binh.PlayComputer()
+    await an.LeaveTable(table_id=table_id)
+    await an.PlayComputer()
+
+
+@pytest.mark.settings(sign_ups_per_hour=2, client_address_header="X-Forwarded-For")
+async def test_sign_ups_are_limited_by_the_address_that_a_trusted_proxy_gives(world):
+    person = world.stranger()
+
+    async def sign_up(forwarded, name="An"):
+        person.headers = [("x-forwarded-for", forwarded)]
+        return await outcome(person.SignInAsGuest(name=name))
+
+    assert await sign_up("192.0.2.1", name="") == "INVALID_NAME"
+    for _ in range(2):
+        assert (await sign_up("192.0.2.1")).session.access_token
+    assert await sign_up("198.51.100.9, 192.0.2.1") == "LIMIT_REACHED"
+    assert (await sign_up("192.0.2.2")).session.access_token
+    await world.jump(1800)
+    assert (await sign_up("192.0.2.1")).session.access_token
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded", "address"),
+    [
+        ("ipv4:192.0.2.7:1", "198.51.100.1", "192.0.2.7"),
+        ("ipv4:127.0.0.1:1", "198.51.100.1, 192.0.2.7:80, 127.0.0.2", "192.0.2.7"),
+        ("ipv4:127.0.0.1:1", "junk", "127.0.0.1"),
+        ("ipv6:%5B::ffff:127.0.0.1%5D:1", "192.0.2.7", "192.0.2.7"),
+        ("ipv6:%5B2001:db8::5%5D:1", "", "2001:db8::/64"),
+    ],
+)
+def test_a_forwarded_address_is_believed_only_from_a_trusted_proxy(peer, forwarded, address):
+    assert client_address(peer, forwarded, [ip_network("127.0.0.0/8")]) == address
+
+
+@pytest.mark.settings(code_guesses_per_minute=1)
+async def test_wrong_codes_are_limited_by_any_way_in_and_right_ones_are_free(world):
+    host, guesser, friend = await world.guests(3)
+    table = (await host.CreatePrivateTable()).table
+    for _ in range(3):
+        await guesser.GetTable(code=table.code)
+    with refused("TABLE_NOT_FOUND"):
+        await guesser.JoinPrivateTable(code="WRONG")
+    with refused("LIMIT_REACHED"):
+        await guesser.JoinPrivateTable(code=table.code)
+    with refused("LIMIT_REACHED"):
+        await guesser.GetTable(table_id=table.id, code=table.code)
+    await friend.JoinPrivateTable(code=table.code)
+
+
+@pytest.mark.settings(calls_per_second=30, turn_seconds=600)
+async def test_a_flooding_client_is_refused_and_other_tables_play_on(world):
+    table_id, people = await dealt_challenge(world)
+    flooder = await world.guest()
+    own_table = (await flooder.PlayComputer()).table.id
+    hand = asyncio.create_task(play_out(table_id, people))
+    outcomes = await asyncio.gather(
+        *[outcome(flooder.SendEmote(table_id=own_table, emote=EMOTE_WOW)) for _ in range(1000)]
+    )
+    assert "RATE_LIMITED" in outcomes
+    assert len((await hand).record.result.places) == 2
+
+
+@pytest.mark.settings(max_stream_backlog=256, turn_seconds=600)
+async def test_a_client_that_never_reads_holds_up_nobody_and_is_let_go(world):
+    people = await world.guests(2)
+    table_id = await private_table(people)
+    code = (await people[0].look(table_id)).code
+    deaf = await world.guest(online=False)
+    # A window that the first few events fill.
+    options = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
+    replica = world.replicas[deaf.replica % len(world.replicas)]
+    async with grpc.aio.insecure_channel(str(replica.server.address), options) as channel:
+        never_read = channel.unary_stream("/tienlen.v1.TableService/WatchTable")(
+            WatchTableRequest(code=code).SerializeToString(),
+            metadata=[("authorization", f"Bearer {deaf.session.access_token}")],
+        )
+        await never_read.initial_metadata()
+        await deal(table_id, people)
+        assert len((await play_out(table_id, people)).record.result.places) == 2
+        await world.stop_lobbies()
+    labels = {"grpc_service": "tienlen.v1.TableService", "grpc_method": "WatchTable"}
+    assert REGISTRY.get_sample_value("tienlen_rpc_open_streams", labels) == 0
