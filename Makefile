@@ -1,0 +1,76 @@
+# `make help` lists every task. CONTRIBUTING.md says what each needs.
+
+PYTHON ?= python3
+BIN := .venv/bin
+VENV := .venv/.synced
+WEB := clients/web/node_modules/.package-lock.json
+NPM := npm --prefix clients/web
+MVN := mvn --batch-mode --quiet --file clients/android/pom.xml
+
+export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/kubernetes/bin:$(PATH)
+
+.DEFAULT_GOAL := help
+.PHONY: help install run test test-all check format protos web chaos clean
+
+help: ## List the tasks
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
+
+install: $(VENV) ## Set up .venv from the lock file
+
+run: $(VENV) ## Serve the game here. HOST=0.0.0.0 opens it to the home network
+	@exec $(BIN)/tienlen serve $(SERVE_OPTIONS)
+
+test: $(VENV) ## Run every test that needs no system package
+	$(BIN)/pytest -m "not system" $(ARGS)
+
+test-all: $(VENV) $(WEB) ## Run every test
+	$(NPM) test
+	$(BIN)/pytest $(ARGS)
+
+check: $(VENV) $(WEB) ## Lint and type-check every language
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+	$(BIN)/buf format --diff --exit-code
+	$(NPM) run check
+	$(MVN) ktlint:check
+
+format: $(VENV) $(WEB) ## Format every language
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	$(BIN)/buf format --write
+	$(NPM) run format
+	$(MVN) ktlint:format
+
+protos: $(VENV) $(WEB) ## Regenerate the stubs, and the API and settings references
+	$(BIN)/python scripts/generate_python.py
+	$(BIN)/python scripts/generate_reference.py
+	$(BIN)/python scripts/generate_settings.py
+	$(NPM) run generate
+	$(MVN) --projects library generate-sources
+
+web: $(WEB) ## Rebuild the web client that the gateway serves
+	$(NPM) run build
+
+chaos: $(VENV) ## Play through faults on PostgreSQL. DURATION=40 is the short form
+	@$(BIN)/python -m tests.chaos $(if $(DURATION),--duration $(DURATION))
+
+clean: ## Remove all that was installed or built, apart from what is committed
+	rm -rf .venv .tools dist clients/web/node_modules clients/android/*/target
+
+# Some shells export HOST as the machine's name, so only the command line can set it.
+given = $(if $(filter command,$(origin $(1))),$(2) $($(1)))
+SERVE_OPTIONS = $(call given,HOST,--host) $(call given,PORT,--port) $(ARGS)
+
+$(VENV): pyproject.toml uv.lock
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else \
+		"tienlen needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")'
+	@echo "Setting up .venv"
+	@test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/python -m pip install --quiet uv; }
+	@$(BIN)/uv sync --frozen --quiet
+	@touch $@
+
+$(WEB): clients/web/package-lock.json
+	$(NPM) ci --no-audit --no-fund
