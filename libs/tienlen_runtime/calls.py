@@ -15,6 +15,7 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
+from tienlen_runtime import tracing
 from tienlen_runtime.errors import ApiError
 from tienlen_runtime.logs import REQUEST_ID_HEADER, adopt_request_id, log
 from tienlen_runtime.metrics import RPC_CALLS, RPC_DURATION, RPC_OPEN_STREAMS
@@ -81,10 +82,14 @@ class Method:
     ) -> None:
         self._name = descriptor.name
         self._labels = (descriptor.containing_service.full_name, descriptor.name)
+        self._path = "/".join(self._labels)
         self._request_type = GetMessageClass(descriptor.input_type)
         self._handler = handler
         self._open_streams = open_streams
         self._succeeded = RPC_CALLS.labels(*self._labels, "OK")
+        # A series that is born at one shows no rate, so an alert would miss the first fault.
+        for code in ("INTERNAL", "UNAVAILABLE"):
+            RPC_CALLS.labels(*self._labels, code)
         self.rpc_handler: grpc.RpcMethodHandler[bytes, bytes]
         if descriptor.server_streaming:
             self._streams = RPC_OPEN_STREAMS.labels(*self._labels)
@@ -96,17 +101,18 @@ class Method:
     async def _unary(self, body: bytes, context: "grpc.aio.ServicerContext[bytes, bytes]") -> bytes:
         started = time.perf_counter()
         call = Call(self._name, context)
-        try:
-            pending: Awaitable[Message] = self._handler(self._decode(body, call), call)
-            response = (await pending).SerializeToString()
-        except (Exception, asyncio.CancelledError) as error:
-            refusal = self._record_failure(error, call)
-            # Some proxies lose an error that comes with no initial metadata.
-            await context.send_initial_metadata(())
-            await _abort(context, refusal)
-        finally:
-            self._duration.observe(time.perf_counter() - started)
-        self._record_success()
+        with tracing.active.handle(self._path, call.header):
+            try:
+                pending: Awaitable[Message] = self._handler(self._decode(body, call), call)
+                response = (await pending).SerializeToString()
+            except (Exception, asyncio.CancelledError) as error:
+                refusal = self._record_failure(error, call)
+                # Some proxies lose an error that comes with no initial metadata.
+                await context.send_initial_metadata(())
+                await _abort(context, refusal)
+            finally:
+                self._duration.observe(time.perf_counter() - started)
+            self._record_success()
         return response
 
     async def _stream(self, body: bytes, context: "grpc.aio.ServicerContext[bytes, bytes]") -> None:
@@ -141,6 +147,7 @@ class Method:
             remaining = call.time_remaining()
             code = "DEADLINE_EXCEEDED" if remaining is not None and remaining <= 0 else "CANCELLED"
             RPC_CALLS.labels(*self._labels, code).inc()
+            tracing.active.refuse(code, "")
             raise error
         if isinstance(error, ApiError):
             refusal = error
@@ -151,6 +158,7 @@ class Method:
             refusal = ApiError("INTERNAL", "Something went wrong on the server.")
             log.error("call", method=self._name, code="INTERNAL", exc_info=error)
         RPC_CALLS.labels(*self._labels, refusal.code.name).inc()
+        tracing.active.refuse(refusal.code.name, refusal.reason)
         return refusal
 
 

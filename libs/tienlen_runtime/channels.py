@@ -1,9 +1,10 @@
-"""Calls from one service to another: always with a deadline and the current request id."""
+"""Calls from one service to another: always with a deadline, the request id and the trace."""
 
 from typing import TypeVar
 
 import grpc
 
+from tienlen_runtime import tracing
 from tienlen_runtime.errors import REASON_TRAILER, STATUS_CODES, ApiError
 from tienlen_runtime.logs import REQUEST_ID_HEADER, log, request_id
 
@@ -19,22 +20,24 @@ Request = TypeVar("Request")
 Response = TypeVar("Response")
 
 
-def open_channel(target: str) -> grpc.aio.Channel:
+def open_channel(
+    target: str, credentials: grpc.ChannelCredentials | None = None
+) -> grpc.aio.Channel:
     """A channel that spreads calls over every address of `target`. Open it in the running loop.
 
     `target` is HOST:PORT or any gRPC name, such as `ipv4:127.0.0.1:7401,127.0.0.1:7411`.
     """
-    return grpc.aio.insecure_channel(
-        target,
-        options=[
-            ("grpc.lb_policy_name", "round_robin"),
-            ("grpc.initial_reconnect_backoff_ms", 100),
-            ("grpc.max_reconnect_backoff_ms", 1000),
-            ("grpc.dns_min_time_between_resolutions_ms", 1000),
-            ("grpc.enable_http_proxy", 0),
-            *KEEPALIVE_OPTIONS,
-        ],
-    )
+    options = [
+        ("grpc.lb_policy_name", "round_robin"),
+        ("grpc.initial_reconnect_backoff_ms", 100),
+        ("grpc.max_reconnect_backoff_ms", 1000),
+        ("grpc.dns_min_time_between_resolutions_ms", 1000),
+        ("grpc.enable_http_proxy", 0),
+        *KEEPALIVE_OPTIONS,
+    ]
+    if credentials is None:
+        return grpc.aio.insecure_channel(target, options)
+    return grpc.aio.secure_channel(target, credentials, options)
 
 
 async def call(
@@ -46,15 +49,21 @@ async def call(
     """Make a unary call to one of our services.
 
     Its refusals are raised as the same `ApiError`. Any other failure becomes UNAVAILABLE, with a
-    message that names no internal address.
+    message that names no internal address. gRPC's own account of it is the error's `__cause__`.
     """
-    try:
-        return await rpc(
-            request, timeout=timeout, metadata=((REQUEST_ID_HEADER, request_id.get()),)
-        )
-    except grpc.aio.AioRpcError as error:
-        reason = str((error.trailing_metadata() or grpc.aio.Metadata()).get(REASON_TRAILER))
-        if reason in STATUS_CODES:
-            raise ApiError(reason, error.details() or "") from None
-        log.debug("outgoing call failed", code=error.code().name, cause=error.details())
-        raise ApiError("UNAVAILABLE", "The game is unavailable for a moment. Try again.") from None
+    with tracing.active.send(type(request).__name__.removesuffix("Request")):
+        metadata = ((REQUEST_ID_HEADER, request_id.get()), *tracing.active.headers())
+        try:
+            return await rpc(request, timeout=timeout, metadata=metadata)
+        except grpc.aio.AioRpcError as error:
+            refusal = _as_refusal(error)
+            tracing.active.refuse(refusal.code.name, refusal.reason)
+            raise refusal from error
+
+
+def _as_refusal(error: grpc.aio.AioRpcError) -> ApiError:
+    reason = str((error.trailing_metadata() or grpc.aio.Metadata()).get(REASON_TRAILER))
+    if reason in STATUS_CODES:
+        return ApiError(reason, error.details() or "")
+    log.debug("outgoing call failed", code=error.code().name, cause=error.details())
+    return ApiError("UNAVAILABLE", "The game is unavailable for a moment. Try again.")

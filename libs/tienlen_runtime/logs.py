@@ -9,6 +9,7 @@ from contextvars import ContextVar
 import structlog
 from structlog.typing import EventDict, FilteringBoundLogger, Processor, WrappedLogger
 
+from tienlen_runtime import tracing
 from tienlen_runtime.settings import ServiceSettings
 
 REQUEST_ID_HEADER = "x-request-id"
@@ -33,6 +34,8 @@ def configure_logs(service: str, settings: ServiceSettings) -> None:
         line["service"] = service
         if current := request_id.get():
             line["request_id"] = current
+        if trace_id := tracing.active.trace_id():
+            line["trace_id"] = trace_id
         return line
 
     on_terminal = settings.log_format == "auto" and sys.stderr.isatty()

@@ -24,6 +24,11 @@ RPC_OPEN_STREAMS = Gauge("tienlen_rpc_open_streams", "Streams open in this proce
 LOOP_LAG = Histogram(
     "tienlen_event_loop_lag_seconds", "How late the event loop wakes.", buckets=LATENCY_BUCKETS
 )
+CERTIFICATE_EXPIRY = Gauge(
+    "tienlen_certificate_expiry_timestamp_seconds",
+    "When the first certificate expires, of those read at start-up from this setting's file.",
+    ["setting"],
+)
 
 _LAG_PROBE_SECONDS = 0.5
 

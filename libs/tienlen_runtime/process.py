@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, nullcontext, suppress
 from typing import TypeVar
 
 from tienlen_runtime.errors import StartupError
@@ -29,10 +29,22 @@ def run_service(
     try:
         settings = load_settings(settings_type)
         configure_logs(name, settings)
-        with asyncio.Runner(loop_factory=_new_loop) as runner:
+        with _traced(name, settings), asyncio.Runner(loop_factory=_new_loop) as runner:
             runner.run(_run_until_stopped(settings, serve))
     except StartupError as error:
         sys.exit(f"tienlen {name}: {error}")
+
+
+def _traced(name: str, settings: ServiceSettings) -> AbstractContextManager[None]:
+    if settings.tracing_endpoint is None:
+        return nullcontext()
+    try:
+        from tienlen_runtime.otel import export_traces
+    except ImportError:
+        raise StartupError(
+            "TIENLEN_TRACING_ENDPOINT: OpenTelemetry is missing; install with the `tracing` extra"
+        ) from None
+    return export_traces(name, str(settings.tracing_endpoint), settings.tracing_share)
 
 
 async def _run_until_stopped(

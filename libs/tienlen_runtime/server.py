@@ -10,6 +10,7 @@ from google.protobuf.descriptor import ServiceDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from tienlen_runtime import tls
 from tienlen_runtime.calls import Call, Method
 from tienlen_runtime.channels import KEEPALIVE_OPTIONS
 from tienlen_runtime.errors import ApiError, StartupError
@@ -43,6 +44,8 @@ class Server:
         self._stopping = False
         self._health = health.aio.HealthServicer()
         self._server = grpc.aio.server(options=_options(settings))
+        # A server offers all its services on all its ports, so health alone takes a second one.
+        self._probes: grpc.aio.Server | None = None
         for descriptor, handlers in services.items():
             methods = {
                 method.name: Method(method, getattr(handlers, method.name), self._open_streams)
@@ -58,15 +61,12 @@ class Server:
         )
 
     async def __aenter__(self) -> Self:
-        check_free(self.address)
-        try:
-            port = self._server.add_insecure_port(str(self.address))
-        except RuntimeError:
-            raise StartupError(f"cannot listen on {self.address}") from None
-        self.address = self.address._replace(port=port)
+        self._open_ports()
         await self._health.set(LIVENESS, _SERVING)
         await self.set_ready(True)
         await self._server.start()
+        if self._probes:
+            await self._probes.start()
         log.info("serving", address=str(self.address))
         return self
 
@@ -81,12 +81,44 @@ class Server:
             for call in self._open_streams:
                 call.end_stream(restarting)
             await asyncio.wait([stopped], timeout=0.1)
+        if self._probes:
+            await self._probes.stop(None)
         log.info("stopped")
 
     async def set_ready(self, ready: bool) -> None:
         """Report, under the empty name and each service's, whether calls can succeed here."""
         for name in ("", *self._names):
             await self._health.set(name, _SERVING if ready and not self._stopping else _NOT_SERVING)
+
+    def _open_ports(self) -> None:
+        settings = self._settings
+        players = tls.player_credentials(settings)
+        services = tls.mutual_server_credentials(settings)
+        if settings.internal_listen:
+            _listen(self._server, settings.internal_listen, services)
+            self.address = _listen(self._server, self.address, players)
+        elif players and services:
+            raise StartupError(
+                "TLS for players and mutual TLS need an address each: set TIENLEN_INTERNAL_LISTEN"
+            )
+        else:
+            self.address = _listen(self._server, self.address, players or services)
+        if settings.health_listen:
+            self._probes = grpc.aio.server(options=_options(settings))
+            health_pb2_grpc.add_HealthServicer_to_server(self._health, self._probes)
+            _listen(self._probes, settings.health_listen, None)
+
+
+def _listen(
+    server: grpc.aio.Server, address: HostPort, credentials: grpc.ServerCredentials | None
+) -> HostPort:
+    check_free(address)
+    try:
+        if credentials is None:
+            return address._replace(port=server.add_insecure_port(str(address)))
+        return address._replace(port=server.add_secure_port(str(address), credentials))
+    except RuntimeError:
+        raise StartupError(f"cannot listen on {address}") from None
 
 
 def check_free(address: HostPort) -> None:

@@ -3,9 +3,10 @@
 No name ends in `_PORT` or `_HOST`: Kubernetes injects such variables for each Service.
 """
 
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import BeforeValidator, Field, HttpUrl, ValidationError, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from tienlen_runtime.errors import StartupError
@@ -65,6 +66,12 @@ class ServiceSettings(BaseSettings):
 
     listen: Address
     """Where the service listens, as HOST:PORT."""
+    internal_listen: Address | None = None
+    """A second address for the lobby, which the gateway calls. Mutual TLS then applies only to
+    this one, and `TIENLEN_LISTEN` is left to players."""
+    health_listen: Address | None = None
+    """Where a gRPC service also answers health checks and nothing else, always in plain text, as
+    Kubernetes' probes need."""
     metrics_listen: Address | None = None
     """Where Prometheus metrics are served, as HOST:PORT. When unset, they are not."""
     log_level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = "info"
@@ -81,6 +88,36 @@ class ServiceSettings(BaseSettings):
     """How long calls in flight then have to finish."""
     exit_with_stdin: bool = False
     """Shut down when standard input closes. `tienlen serve` sets it, so no child outlives it."""
+
+    tls_certificate_file: Path | None = None
+    """For the lobby and the gateway: the PEM certificate chain that players are shown at
+    `TIENLEN_LISTEN`. When unset, players connect in plain text."""
+    tls_key_file: Path | None = None
+    """The unencrypted PEM key of that certificate."""
+    mutual_tls_certificate_file: Path | None = None
+    """The PEM certificate chain that this service shows to the others, as caller and as server.
+    When unset, services call each other in plain text."""
+    mutual_tls_key_file: Path | None = None
+    """The unencrypted PEM key of that certificate."""
+    mutual_tls_ca_file: Path | None = None
+    """The PEM certificates of the authorities that sign for services. No other is trusted."""
+
+    tracing_endpoint: HttpUrl | None = None
+    """An OpenTelemetry collector's OTLP/HTTP address, such as `http://127.0.0.1:4318`. It needs
+    the `tracing` extra. When unset, nothing is traced."""
+    tracing_share: float = Field(0.01, ge=0, le=1)
+    """The share of players' calls that start a trace here. Later services follow that choice."""
+
+    @model_validator(mode="after")
+    def _tls_is_whole(self) -> Self:
+        for names in (
+            ("tls_certificate_file", "tls_key_file"),
+            ("mutual_tls_certificate_file", "mutual_tls_key_file", "mutual_tls_ca_file"),
+        ):
+            if len({getattr(self, name) is None for name in names}) > 1:
+                variables = " and ".join(ENV_PREFIX + name.upper() for name in names)
+                raise ValueError(f"set {variables} together")
+        return self
 
 
 Settings = TypeVar("Settings", bound=BaseSettings)

@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from tienlen_lobby.tasks import Tasks
+from tienlen_runtime import tracing
 from tienlen_runtime.logs import adopt_request_id, log, request_id
 
 Item = TypeVar("Item")
@@ -12,6 +13,13 @@ Result = TypeVar("Result")
 
 # A batch that takes longer is probably stuck on a frozen peer, so the next one goes ahead.
 _PATIENCE_SECONDS = 0.1
+
+
+class _Waiter(NamedTuple, Generic[Item, Result]):
+    item: Item
+    result: asyncio.Future[Result]
+    request_id: str
+    place_in_trace: object
 
 
 class Batcher(Generic[Item, Result]):
@@ -24,14 +32,15 @@ class Batcher(Generic[Item, Result]):
         self, run: Callable[[list[Item]], Awaitable[Sequence[Result]]], tasks: Tasks, size: int
     ) -> None:
         self._run = run
+        self._name = getattr(run, "__qualname__", "batch")
         self._tasks = tasks
         self._size = size
-        self._waiting: list[tuple[Item, asyncio.Future[Result], str]] = []
+        self._waiting: list[_Waiter[Item, Result]] = []
         self._draining = False
 
     async def submit(self, item: Item) -> Result:
         result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
-        self._waiting.append((item, result, request_id.get()))
+        self._waiting.append(_Waiter(item, result, request_id.get(), tracing.active.place()))
         if not self._draining:
             self._draining = True
             self._tasks.spawn(self._drain())
@@ -47,15 +56,17 @@ class Batcher(Generic[Item, Result]):
         finally:
             self._draining = False
 
-    async def _answer(self, batch: list[tuple[Item, "asyncio.Future[Result]", str]]) -> None:
-        items, futures, request_ids = zip(*batch, strict=True)
+    async def _answer(self, batch: list[_Waiter[Item, Result]]) -> None:
+        items, futures, request_ids, places = zip(*batch, strict=True)
         if len(batch) == 1:
             adopt_request_id(request_ids[0])
         else:
             adopt_request_id()
             log.debug("batch", request_ids=request_ids)
         try:
-            for future, result in zip(futures, await self._run(list(items)), strict=True):
+            with tracing.active.share(self._name, places):
+                results = await self._run(list(items))
+            for future, result in zip(futures, results, strict=True):
                 if not future.done():
                     future.set_result(result)
         except Exception as error:

@@ -10,6 +10,7 @@ from tienlen_lobby.settings import LobbySettings
 from tienlen_lobby.store import migrate, sessions, sqlite
 from tienlen_lobby.store.database import Database, open_database
 from tienlen_lobby.tasks import Tasks
+from tienlen_runtime import tls
 from tienlen_runtime.channels import open_channel
 from tienlen_runtime.errors import StartupError
 from tienlen_runtime.process import run_service
@@ -22,9 +23,10 @@ def main() -> None:
 @asynccontextmanager
 async def serve(settings: LobbySettings, clock: Clock | None = None) -> AsyncIterator[Replica]:
     tasks = Tasks()
+    credentials = tls.mutual_client_credentials(settings)
     async with AsyncExitStack() as stack:
-        engine = await stack.enter_async_context(open_channel(settings.engine_address))
-        ai = await stack.enter_async_context(open_channel(settings.ai_address))
+        engine = await stack.enter_async_context(open_channel(settings.engine_address, credentials))
+        ai = await stack.enter_async_context(open_channel(settings.ai_address, credentials))
         database = await stack.enter_async_context(
             open_database(
                 settings.database_url.get_secret_value(), settings.database_pool_size, tasks

@@ -43,12 +43,18 @@ class _Upstream:
                 if error.reason != "UNAVAILABLE":
                     raise
                 if not tries_left:
-                    self.health.failed(f"no answer in {self._tries} tries")
+                    self.health.failed(f"no answer in {self._tries} tries: {_cause(error)}")
                     raise
                 await asyncio.sleep(_RETRY_PAUSE_SECONDS)
             else:
                 self.health.answered()
                 return response
+
+
+def _cause(error: ApiError) -> str | None:
+    """For the log: it tells a refused certificate from an unknown name or a dead replica."""
+    cause = error.__cause__
+    return cause.details() if isinstance(cause, grpc.aio.AioRpcError) else error.message
 
 
 class Engine(_Upstream):
