@@ -1,0 +1,60 @@
+"""Play 200 tables on a cluster while breaking it, then check that nothing was lost."""
+
+import argparse
+import asyncio
+import json
+import os
+import resource
+import shutil
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+import uvloop
+
+from tests.chaos.cluster import running_cluster
+from tests.chaos.report import report
+from tests.chaos.run import run
+from tests.chaos.schedule import FULL_SECONDS, schedule
+
+_LONGEST_SECONDS = 3600
+_OPEN_FILES = 4096
+
+
+def seconds(text: str) -> float:
+    if not 0 < float(text) <= _LONGEST_SECONDS:
+        raise argparse.ArgumentTypeError(f"must be above 0 and at most {_LONGEST_SECONDS}")
+    return float(text)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m tests.chaos", description=__doc__)
+    parser.add_argument("--duration", type=seconds, default=FULL_SECONDS, help="seconds of faults")
+    parser.add_argument("--seed", type=int, default=1, help="fixes the schedule of faults")
+    options = parser.parse_args()
+    faults = schedule(options.seed, options.duration)
+
+    # A frozen child cannot notice that its parent has gone, so always leave through the clean-up.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Each fork here goes straight to exec, so gRPC need not stop its threads for it.
+    os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(_OPEN_FILES, hard)), hard))
+    logs = Path(tempfile.mkdtemp(prefix="tienlen-chaos-"))
+    print(f"seed {options.seed}; the services' logs are kept in {logs} if it fails", flush=True)
+    with (
+        running_cluster(logs) as cluster,
+        asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner,
+    ):
+        outcome = runner.run(run(cluster, faults, options.seed, options.duration))
+
+    figures, problems = report(outcome, len(faults))
+    if not problems:
+        shutil.rmtree(logs)
+    print(*problems, json.dumps(figures), sep="\n")
+    return 1 if problems else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,53 @@
+"""The figures of a run, and whether it passes."""
+
+from statistics import fmean
+
+from tests.chaos.checker import findings, logged_moves
+from tests.chaos.run import TABLES, Outcome
+from tests.chaos.stalls import percentile
+from tienlen.v1.game_pb2 import MOVER_COMPUTER, MOVER_TIMEOUT
+
+_FINDINGS_SHOWN = 5
+_LEAST_MOVES = 10 * TABLES
+
+
+def report(outcome: Outcome, faults: int) -> tuple[dict[str, float], list[str]]:
+    """The figures for the last line, and each reason to fail. With no reason, the run passes."""
+    found = findings(outcome.evidence)
+    movers = [
+        move.made.made_by for each in outcome.evidence for move in logged_moves(each).values()
+    ]
+    histories = [history for each in outcome.evidence for history in each.histories]
+    figures = {
+        "hands": sum(len(each.records) for each in outcome.evidence),
+        "faults": faults,
+        **{name: len(cases) for name, cases in found.items()},
+        "tables": len(outcome.evidence),
+        "acknowledged_moves": sum(len(history.acknowledged) for history in histories),
+        "computer_moves": movers.count(MOVER_COMPUTER),
+        "timeouts": movers.count(MOVER_TIMEOUT),
+        "client_errors": len(outcome.client_errors),
+        "lobby_kills": len(outcome.load_averages),
+        "stall_s_p50": round(percentile(outcome.stalls, 50), 2),
+        "stall_s_p99": round(percentile(outcome.stalls, 99), 2),
+        "stall_s_max": round(max(outcome.stalls), 2),
+        "load_average": round(fmean(outcome.load_averages), 1),
+    }
+    problems = [
+        f"{name}: {case}"
+        for name, cases in (found | {"client_errors": outcome.client_errors}).items()
+        for case in cases[:_FINDINGS_SHOWN]
+    ]
+    # Zeros from a run that hardly played, or whose clocks never ran, would prove nothing.
+    least = {
+        "hands": TABLES,
+        "acknowledged_moves": _LEAST_MOVES,
+        "computer_moves": 1,
+        "timeouts": 1,
+    }
+    problems += [
+        f"too little was played: {name} is {figures[name]}, and must be at least {needed}"
+        for name, needed in least.items()
+        if figures[name] < needed
+    ]
+    return figures, problems

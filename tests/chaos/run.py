@@ -1,0 +1,111 @@
+"""One run: seat the tables, do the faults while they play, let them finish, gather evidence."""
+
+import asyncio
+import os
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import cycle, islice
+
+from tests.chaos.cluster import Cluster
+from tests.chaos.database import keep_trimmed_events, read_evidence
+from tests.chaos.histories import Evidence
+from tests.chaos.parties import LONGEST_THOUGHT, STYLES, Party
+from tests.chaos.schedule import TURN_SECONDS, Fault, Kind
+from tests.chaos.stalls import stall
+
+TABLES = 200
+_AT_ONCE = 8
+_SETTLE_SECONDS = 2
+# Once all is mended, tables are given up as stuck when none has moved for this long.
+_SILENCE_SECONDS = 4 * TURN_SECONDS
+_LONGEST_FINISH_SECONDS = 600
+
+
+@dataclass
+class Outcome:
+    evidence: list[Evidence]
+    stalls: list[float]
+    """For each lobby that was killed while others lived, how long each table stalled."""
+    load_averages: list[float]
+    """The machine's, at each of those kills."""
+    client_errors: list[str]
+
+
+async def run(cluster: Cluster, faults: list[Fault], seed: int, duration: float) -> Outcome:
+    await keep_trimmed_events(cluster.database_url)
+    styles = islice(cycle(STYLES), TABLES)
+    parties = [Party(cluster.address, style, f"{seed}/{n}") for n, style in enumerate(styles)]
+    playing: dict[Party, asyncio.Task[None]] = {}
+    try:
+        _say(f"seating {len(parties)} tables")
+        await _seat(parties, playing)
+        until = time.monotonic() + duration
+        kills = await _inflict(cluster, faults)
+        await asyncio.sleep(until - time.monotonic())
+        _say("finishing the hands in play")
+        await _finish(playing)
+        cluster.check_alive()
+    finally:
+        for task in playing.values():
+            task.cancel()
+        endings = await asyncio.gather(*playing.values(), return_exceptions=True)
+        for party in parties:
+            await party.close()
+    histories = {party.table_id: party.histories for party in parties}
+    return Outcome(
+        await read_evidence(cluster.database_url, histories),
+        [stall(party.thinking, at, LONGEST_THOUGHT) for at in kills for party in parties],
+        list(kills.values()),
+        [repr(ending) for ending in endings if isinstance(ending, Exception)],
+    )
+
+
+async def _seat(parties: list[Party], playing: dict[Party, asyncio.Task[None]]) -> None:
+    unseated = iter(parties)
+
+    async def usher() -> None:
+        for party in unseated:
+            await party.sit_down()
+            playing[party] = asyncio.create_task(party.play())
+
+    async with asyncio.TaskGroup() as ushers:
+        for _ in range(_AT_ONCE):
+            ushers.create_task(usher())
+    _say(f"{len(parties)} tables are playing")
+    await asyncio.sleep(_SETTLE_SECONDS)
+
+
+async def _inflict(cluster: Cluster, faults: list[Fault]) -> dict[float, float]:
+    """Give the load average at each time that one lobby was killed."""
+    kills = {}
+    for number, fault in enumerate(faults, start=1):
+        cluster.check_alive()
+        victims = await asyncio.to_thread(cluster.victims, fault)
+        now, load = time.monotonic(), os.getloadavg()[0]
+        ports = " ".join(f":{victim.port}" for victim in victims)
+        _say(f"load {load:4.1f}  fault {number}/{len(faults)}  {fault} {ports}")
+        if (fault.kind, fault.service) == (Kind.KILL, "lobby"):
+            kills[now] = load
+        await asyncio.to_thread(cluster.inflict, fault, victims)
+        await asyncio.sleep(_SETTLE_SECONDS)
+    return kills
+
+
+async def _finish(playing: dict[Party, asyncio.Task[None]]) -> None:
+    """A few tables at a time hurry, so the load follows what the machine can carry."""
+    began = time.monotonic()
+    for party in playing:
+        party.last_hand = True
+    while unfinished := [party for party, task in playing.items() if not task.done()]:
+        now, last_heard = time.monotonic(), max(began, *(party.heard_at for party in unfinished))
+        if now - last_heard > _SILENCE_SECONDS or now - began > _LONGEST_FINISH_SECONDS:
+            return
+        for party in unfinished[:_AT_ONCE]:
+            party.hurry.set()
+        await asyncio.sleep(0.1)
+
+
+def _say(news: str) -> None:
+    """With the time as the services' logs give it."""
+    print(f"{datetime.now(UTC):%H:%M:%S}  {news}", flush=True)
