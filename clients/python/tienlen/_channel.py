@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from typing import TypeVar
 
@@ -26,6 +26,8 @@ METHODS = {
 
 # The server drops a client that pings more often than every 5 s.
 _PING_INTERVAL_MS = 6000
+# After a call times out, a trivial one gets this share of its time to show that the server lives.
+_PROBE_SHARE = 0.2
 # One connection, to a random address that completes a handshake, which a frozen replica does not.
 _ANY_LIVE_REPLICA = json.dumps(
     {"loadBalancingConfig": [{"pick_first": {"shuffleAddressList": True}}]}
@@ -75,10 +77,15 @@ class Channel:
     async def call(
         self, request: Message, kind: type[Response], token: str, timeout: float
     ) -> Response:
-        async with self._attempt() as channel:
-            rpc: grpc.aio.UnaryUnaryMultiCallable[bytes, Response]
-            rpc = channel.unary_unary(_path(request), response_deserializer=kind.FromString)
-            return await rpc(request.SerializeToString(), timeout=timeout, metadata=_auth(token))
+        channel = self._open()
+        async with self._attempt(channel):
+            try:
+                return await _unary(channel, request, kind, token, timeout)
+            except grpc.aio.AioRpcError as error:
+                late = error.code() is grpc.StatusCode.DEADLINE_EXCEEDED
+                if late and await self._is_frozen(channel, timeout * _PROBE_SHARE):
+                    await self._abandon(channel)
+                raise
 
     async def stream(
         self,
@@ -127,16 +134,24 @@ class Channel:
             self._current = None
             await channel.close()
 
+    async def _is_frozen(self, channel: grpc.aio.Channel, timeout: float) -> bool:
+        """A server that is only busy keeps its clients: their reconnecting would swamp it."""
+        if channel is not self._current:
+            return False
+        request = account_service_pb2.GetServerInfoRequest()
+        try:
+            await _unary(channel, request, account_service_pb2.GetServerInfoResponse, "", timeout)
+        except grpc.aio.AioRpcError as error:
+            return error.code() is grpc.StatusCode.DEADLINE_EXCEEDED
+        return False
+
     @asynccontextmanager
-    async def _attempt(
-        self, channel: grpc.aio.Channel | None = None
-    ) -> AsyncIterator[grpc.aio.Channel]:
-        channel = channel or self._open()
+    async def _attempt(self, channel: grpc.aio.Channel) -> AsyncIterator[None]:
         task = asyncio.current_task()
         assert task is not None
         cancellations = task.cancelling()
         try:
-            yield channel
+            yield
         except asyncio.CancelledError:
             # gRPC raises this for a call whose channel was closed, with no task cancelled.
             if task.cancelling() > cancellations:
@@ -152,7 +167,6 @@ class Channel:
             if reason or code not in _TRANSPORT_CODES:
                 raise error_for(code, reason, details) from None
             if code == "DEADLINE_EXCEEDED":
-                await self._abandon(channel)
                 details = "it did not answer in time"
             raise self._unreachable(_PREAMBLE.sub("", details) or code) from error
 
@@ -165,6 +179,14 @@ class Channel:
 
 def _closed() -> TienlenError:
     return UnavailableError("UNAVAILABLE", "The client is closed.")
+
+
+def _unary(
+    channel: grpc.aio.Channel, request: Message, kind: type[Response], token: str, timeout: float
+) -> Awaitable[Response]:
+    rpc: grpc.aio.UnaryUnaryMultiCallable[bytes, Response]
+    rpc = channel.unary_unary(_path(request), response_deserializer=kind.FromString)
+    return rpc(request.SerializeToString(), timeout=timeout, metadata=_auth(token))
 
 
 def _path(request: Message) -> str:

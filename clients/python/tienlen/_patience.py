@@ -16,7 +16,7 @@ class Patience:
     """Bounds on waiting, in seconds."""
 
     timeout: float = 5
-    """For one try of a call, or a reply to a ping. After it the client tries another connection."""
+    """For one try of a call, or for the reply to a ping."""
     total: float = 60
     """For all the tries of one call, or to get a broken stream back. May be `math.inf`."""
     first_contact: float = 5
