@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
@@ -75,17 +75,28 @@ def wait_until(condition: Callable[[], object]) -> None:
         time.sleep(0.05)
 
 
-def children_of(parent: int) -> dict[str, int]:
-    """The process id of each service that `parent` has started."""
-    listing = subprocess.check_output(["ps", "-Aww", "-o", "ppid=,pid=,args="], text=True)
-    rows = re.findall(rf"^ *{parent} +(\d+) .* -m tienlen_(\w+)$", listing, re.MULTILINE)
-    return {name: int(pid) for pid, name in rows}
+def _services() -> list[tuple[int, int, str]]:
+    """The id, parent and name of each live service. One that has ended has no command line."""
+    if sys.platform == "linux":  # Where a container may have no `ps`.
+        lines = []
+        for folder in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                parent = (folder / "stat").read_bytes().rpartition(b")")[2].split()[1]
+                words = (folder / "cmdline").read_bytes().rstrip(b"\0").split(b"\0")
+                lines.append(b" ".join([folder.name.encode(), parent, *words]))
+        listing = b"\n".join(lines)
+    else:
+        listing = subprocess.check_output(["ps", "-Aww", "-o", "pid=,ppid=,args="])
+    rows = re.findall(rb"^ *(\d+) +(\d+) .* -m tienlen_(\w+)$", listing, re.MULTILINE)
+    return [(int(pid), int(parent), name.decode()) for pid, parent, name in rows]
 
 
-def is_running(pid: int) -> bool:
-    """An orphan that has ended may never be reaped in a container, and does not count."""
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
-    return state.stdout.strip()[:1] not in ("", "Z")
+def children_of(process: int) -> dict[str, int]:
+    return {name: pid for pid, parent, name in _services() if parent == process}
+
+
+def is_running(service: int) -> bool:
+    return any(pid == service for pid, _, _ in _services())
 
 
 @dataclass
