@@ -145,7 +145,7 @@ class TableScreen(VisitScreen):
 
     def _draw(self) -> None:
         table, board = self.table, self.board
-        if not table.id:
+        if not (table.id and self.is_attached):  # A call can end after the screen has closed.
             return
         shown = table.last_hand.hand_number or table.hand_number
         facts = [f"Hand {shown}", wording.rules_name(table.rules, len(table.seats))]
