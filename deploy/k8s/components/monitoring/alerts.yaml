@@ -1,0 +1,104 @@
+# Each alert has an entry of the same name in docs/runbook.md.
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: tienlen
+spec:
+  groups:
+    - name: tienlen
+      rules:
+        - alert: TienlenServiceDown
+          # Pods that are gone have no `up` at all, so compare with what there was.
+          expr: |
+            count by (namespace, job) (last_over_time(up{job=~"tienlen-.+"}[1d]))
+              unless on (namespace, job) up == 1
+          for: 2m
+          labels: {severity: critical}
+          annotations:
+            summary: No pod of {{ $labels.job }} answers Prometheus.
+            runbook: docs/runbook.md#tienlenservicedown
+        - alert: TienlenCallsFailing
+          # Streams are left out: each ends with UNAVAILABLE when its time is up.
+          expr: |
+            sum by (namespace, job) (rate(tienlen_rpc_calls_total{grpc_method!~"Watch.+",
+              grpc_code=~"DEADLINE_EXCEEDED|INTERNAL|UNAVAILABLE"}[5m]))
+              / sum by (namespace, job) (rate(tienlen_rpc_calls_total{grpc_method!~"Watch.+"}[5m]))
+              > 0.02
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: Over 2% of calls to {{ $labels.job }} fail through no fault of the caller.
+            runbook: docs/runbook.md#tienlencallsfailing
+        - alert: TienlenDependencyFailing
+          expr: |
+            sum by (namespace, dependency)
+              (rate(tienlen_dependency_failures_total{dependency!="ai"}[1m])) > 0
+          for: 2m
+          labels: {severity: critical}
+          annotations:
+            summary: A lobby cannot reach the {{ $labels.dependency }}.
+            runbook: docs/runbook.md#tienlendependencyfailing
+        - alert: TienlenMovesSlow
+          expr: |
+            histogram_quantile(0.99,
+              sum by (namespace, le) (rate(tienlen_move_delivery_seconds_bucket[5m]))) > 0.5
+          for: 10m
+          labels: {severity: warning}
+          annotations:
+            summary: Over 1% of moves take more than half a second to reach the table.
+            runbook: docs/runbook.md#tienlenmovesslow
+        - alert: TienlenTimersLate
+          expr: |
+            histogram_quantile(0.99,
+              sum by (namespace, le) (rate(tienlen_timer_lag_seconds_bucket[5m]))) > 2.5
+          for: 10m
+          labels: {severity: warning}
+          annotations:
+            summary: Computers' turns and deadlines are taken up late.
+            runbook: docs/runbook.md#tienlentimerslate
+        - alert: TienlenEventLoopBlocked
+          expr: |
+            histogram_quantile(0.9, sum by (namespace, job, pod, le)
+              (rate(tienlen_event_loop_lag_seconds_bucket[5m]))) > 0.1
+          for: 10m
+          labels: {severity: warning}
+          annotations:
+            summary: The event loop of {{ $labels.pod }} wakes late.
+            runbook: docs/runbook.md#tienleneventloopblocked
+        - alert: TienlenDatabasePoolFull
+          expr: |
+            avg_over_time(tienlen_database_connections_in_use[5m])
+              / tienlen_database_connections_max > 0.8
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: The database pool of {{ $labels.pod }} is over 80% in use.
+            runbook: docs/runbook.md#tienlendatabasepoolfull
+        - alert: TienlenAiFallingBack
+          expr: |
+            sum by (namespace) (rate(tienlen_ai_fallbacks_total[5m]))
+              / sum by (namespace) (rate(tienlen_moves_total{made_by="computer"}[5m])) > 0.01
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: Over 1% of computers' moves are defaults, because the AI gave none.
+            runbook: docs/runbook.md#tienlenaifallingback
+        - alert: TienlenAiDegraded
+          expr: |
+            sum by (namespace, reason) (rate(tienlen_ai_degraded_total[5m]))
+              / on (namespace) group_left sum by (namespace) (rate(tienlen_ai_answers_total[5m]))
+              > 0.2
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: The AI thinks less than it is asked to ({{ $labels.reason }}).
+            runbook: docs/runbook.md#tienlenaidegraded
+        - alert: TienlenCertificateExpiring
+          expr: |
+            min by (namespace, job, setting) (tienlen_certificate_expiry_timestamp_seconds)
+              - time() < 14 * 86400
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: A certificate that {{ $labels.job }} has loaded expires within 14 days.
+            runbook: docs/runbook.md#tienlencertificateexpiring
