@@ -1,0 +1,87 @@
+from contextlib import AsyncExitStack
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+import tienlen
+from tests.support.processes import Service, running_stack
+from tests.web import chromium
+from tests.web.tab import WAIT_MS, Tab
+
+expect.set_options(timeout=WAIT_MS)
+
+
+@pytest.fixture(scope="package")
+def directory(tmp_path_factory):
+    return tmp_path_factory.mktemp("web")
+
+
+@pytest.fixture(scope="package")
+def lobby(directory):
+    settings = {
+        "client_address_header": "x-forwarded-for",
+        "calls_per_second": 1000,
+        "computer_pace_seconds": 0,
+        "presence_grace_seconds": 1,
+        "max_name_length": 40,
+        "turn_seconds": 120,
+        "ready_seconds": 120,
+        # Short enough that tokens and streams are renewed in the course of these tests.
+        "access_token_seconds": 20,
+        "stream_seconds": 20,
+    }
+    with running_stack(directory, **settings) as stack:
+        yield stack.lobby
+
+
+@pytest.fixture(scope="package")
+def site(directory, lobby):
+    with Service("gateway", directory, lobby_address=lobby.address) as gateway:
+        yield f"http://{gateway.wait_ready().address}/"
+
+
+@pytest.fixture(scope="package")
+async def browser():
+    async with async_playwright() as playwright, await chromium.launch(playwright) as launched:
+        yield launched
+
+
+@pytest.fixture
+async def open_tab(browser, site):
+    """Opens the client in a new browser profile, or in the profile of the tab `beside`.
+
+    The test fails if any tab logs an error, throws one, or asks another host for anything.
+    """
+    faults = []
+
+    async def open_one(url=site, *, beside=None, **profile):
+        if beside:
+            context = beside.page.context
+        else:
+            usual = {"reduced_motion": "reduce", "viewport": {"width": 900, "height": 620}}
+            context = await opened.enter_async_context(await browser.new_context(**usual | profile))
+            context.set_default_timeout(WAIT_MS)
+        origin = "/".join(url.split("/")[:3])
+        page = await context.new_page()
+        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("request", lambda request: origin in request.url or faults.append(request.url))
+        await page.goto(url)
+        return Tab(page)
+
+    async with AsyncExitStack() as opened:
+        yield open_one
+    assert faults == []
+
+
+@pytest.fixture
+async def bot(lobby):
+    """Signs in a player who uses the Python SDK."""
+    async with AsyncExitStack() as clients:
+
+        async def sign_in(name):
+            client = await clients.enter_async_context(tienlen.Client(lobby.address))
+            await client.sign_in_as_guest(name)
+            return client
+
+        yield sign_in

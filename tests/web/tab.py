@@ -1,0 +1,142 @@
+"""One tab of the web client, worked as a person would work it."""
+
+import json
+from pathlib import Path
+
+from playwright.async_api import expect
+
+from tienlen_rules import Play, legal_plays, parse_hand
+
+WAIT_MS = 60_000
+AXE = Path(__file__).resolve().parents[2] / "clients/web/node_modules/axe-core/axe.min.js"
+
+_TURN_OR_END = """(answered) => {
+    if (document.querySelector(".interval .score-sheet")) return { over: true };
+    const turn = document.querySelector(".table-screen")?.dataset.turn;
+    if (!document.querySelector(".dock.my-turn") || turn === answered) return null;
+    return {
+        turn,
+        held: [...document.querySelectorAll(".hand button")].map((card) => card.dataset.card),
+        top: document.querySelector(".pile:not(.won) .depth-0 .spread")?.dataset.cards,
+    };
+}"""
+
+
+class Tab:
+    def __init__(self, page):
+        self.page = page
+        self._answered = None
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
+
+    def card(self, text):
+        return self.page.locator(f'.hand [data-card="{text}"]')
+
+    async def sees(self, text):
+        await expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    async def choose(self, option):
+        dialog = self.page.get_by_role("dialog")
+        within = dialog if await dialog.count() else self.page
+        await within.get_by_role("radio", name=option, exact=True).check()
+
+    async def confirm(self, action):
+        await self.page.get_by_role("dialog", name=action).get_by_text(action).last.click()
+
+    async def from_menu(self, action):
+        await self.button("Table menu").click()
+        await self.page.get_by_role("dialog").get_by_role("button", name=action).click()
+        await self.confirm(action)
+
+    async def go_online(self, name):
+        await self.page.get_by_label("Your name").fill(name)
+        await self.button("Go online").click()
+        await expect(self.page.get_by_role("searchbox")).to_be_visible()
+
+    async def play_computer(self, *choices):
+        await self.button("Customise").click()
+        for choice in ("No wait", *choices):
+            await self.choose(choice)
+        await self.button("Deal").click()
+
+    async def open_private_table(self, *choices):
+        """Returns the invitation link."""
+        await self.button("New private table").click()
+        for choice in ("No wait", *choices):
+            await self.choose(choice)
+        await self.button("Create table").click()
+        return await self.page.get_by_label("Invitation link", exact=True).input_value()
+
+    async def join_as(self, name):
+        await self.page.get_by_label("name").fill(name)
+        await self.button("Join").click()
+        await expect(self.page.locator(".table-screen")).to_be_visible()
+
+    async def challenge(self, name):
+        await self.page.get_by_role("searchbox").fill(name)
+        await self.button(f"Challenge {name}").click()
+
+    async def held(self):
+        cards = self.page.locator(".hand button")
+        await expect(cards.first).to_be_visible()
+        return await cards.evaluate_all("(cards) => cards.map((card) => card.dataset.card)")
+
+    async def next_move(self):
+        """Wait for a turn, and choose its cards: none to pass, or None once the hand is over."""
+        # Whoever goes out first waits here for all the rest of the hand.
+        waited = await self.page.wait_for_function(
+            _TURN_OR_END, arg=self._answered, polling=50, timeout=4 * WAIT_MS
+        )
+        seen = await waited.json_value()
+        if seen.get("over"):
+            return None
+        self._answered = seen["turn"]
+        hand = parse_hand(" ".join(seen["held"]))
+        if seen["top"]:
+            plays = legal_plays(hand, Play.parse(seen["top"]))[:1]
+        else:
+            plays = [play for play in legal_plays(hand) if hand[0] in play.cards]
+        return [str(card) for card in max(plays, key=len).cards] if plays else []
+
+    async def click_move(self, cards):
+        for card in cards:
+            await self.card(card).click()
+        await self.button("Play" if cards else "Pass").click()
+
+    async def play_to_end(self):
+        """Returns the result shown."""
+        while (cards := await self.next_move()) is not None:
+            await self.click_move(cards)
+        return await self.result()
+
+    async def result(self):
+        """The seats from first to last, and the points by seat."""
+        rows = self.page.locator(".score-sheet > li")
+        await expect(rows.first).to_be_visible()
+        shown = await rows.evaluate_all(
+            "(all) => all.map((li) => [+li.dataset.seat, li.querySelector('.points').innerText])"
+        )
+        points = [int(text.replace("−", "-")) for _, text in sorted(shown)]
+        return [seat for seat, _ in shown], points
+
+    async def assert_accessible(self):
+        if not await self.page.evaluate("'axe' in window"):
+            # Evaluated, because the page's Content-Security-Policy would refuse a script tag.
+            await self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        violations = await self.page.evaluate(
+            "axe.run({resultTypes: ['violations']}).then((found) => found.violations)"
+        )
+        serious = {
+            violation["id"]: [(node["html"], node["failureSummary"]) for node in violation["nodes"]]
+            for violation in violations
+            if violation["impact"] in ("serious", "critical")
+        }
+        assert not serious, json.dumps(serious, indent=1, ensure_ascii=False)
+
+    async def assert_fits_the_screen(self):
+        width = self.page.viewport_size["width"]
+        assert await self.page.evaluate("document.documentElement.scrollWidth") <= width
