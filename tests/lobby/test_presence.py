@@ -70,7 +70,7 @@ async def test_a_dead_replicas_players_vanish_when_its_lease_lapses(world):
     an = await world.guest("An")
     await world.restart()  # The old replicas leave their rows behind, as killed ones do.
     viewer = await world.guest()
-    await world.pass_time(6)
+    await world.pass_time(10)
     assert await online(viewer) == []
     assert await world.sql(f"SELECT * FROM presence WHERE player_id = '{an.id}'") == []
 

@@ -116,13 +116,14 @@ async def test_the_last_to_leave_closes_the_table_and_frees_its_code(world):
 async def test_a_table_keeps_for_its_time_with_nobody_connected(world, opening, hours):
     away, present = await world.guest(online=False), await world.guest()
     abandoned, attended = [(await getattr(each, opening)()).table.id for each in (away, present)]
-    await world.jump(hours * 3600 - 600)
+    await world.jump(hours * 3600 - 300)
+    await world.pass_time(4)
     assert not is_closed(await away.look(abandoned))
 
     async def closed():
         return is_closed(await away.look(abandoned))
 
-    await world.jump(600)
+    await world.jump(300)
     await world.pass_time_until(closed)
     assert (await away.look(abandoned)).close_reason == table_pb2.CLOSE_REASON_ABANDONED
     assert not is_closed(await present.look(attended))

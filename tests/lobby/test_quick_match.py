@@ -40,7 +40,7 @@ async def test_computers_fill_the_seats_after_a_wait_for_those_who_allow_it(worl
     await world.jump(0)
     assert (await ticket_of(an)).status == lobby_pb2.TICKET_STATUS_WAITING
 
-    await world.jump(16)
+    await world.pass_time(16)
     table = await an.look(
         (await an.lobby_when(lambda lobby: lobby.ticket.table_id)).ticket.table_id
     )
@@ -55,7 +55,7 @@ async def test_computers_fill_the_seats_after_a_wait_for_those_who_allow_it(worl
 async def test_a_player_matched_only_with_computers_has_no_clock(world):
     an = await world.guest()
     await an.JoinQuickMatch(allow_computers=True)
-    await world.jump(16)
+    await world.pass_time(16)
     table = await an.look(
         (await an.lobby_when(lambda lobby: lobby.ticket.table_id)).ticket.table_id
     )
@@ -73,6 +73,18 @@ async def test_a_ticket_lives_only_while_its_owner_is_online(world):
     await world.pass_time_until(dropped)
     await binh.JoinQuickMatch()
     assert (await ticket_of(an)).status == lobby_pb2.TICKET_STATUS_CANCELLED
+
+
+async def test_a_ticket_outlives_an_outage_in_which_every_lease_lapsed(world):
+    an = await world.guest()
+    await an.JoinQuickMatch()
+    world.clock.skipped += 60_000
+    for replica in reversed(world.replicas):  # The player's own replica is the last to be back.
+        await replica.quick_match.run_round()
+        await replica.beat()
+        await replica.quick_match.run_round()
+    await world.pass_time(4)
+    assert (await ticket_of(an)).status == lobby_pb2.TICKET_STATUS_WAITING
 
 
 async def test_leaving_the_queue_says_whether_a_match_came_first(world):

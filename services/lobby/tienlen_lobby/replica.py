@@ -75,11 +75,16 @@ class Replica:
         self.wakeups = Wakeups(database, clock, tasks, log, lease.replica_id)
         self.computers = Computers(log, engine, ai)
         self.timers = Timers(
-            database, clock, tasks, log, self.computers, Deadlines(log, engine, lease)
+            database,
+            clock,
+            tasks,
+            log,
+            self.computers,
+            Deadlines(database, clock, log, engine, lease),
         )
         self.accounts = Accounts(database, clock, seating, settings)
         self.challenges = Challenges(database, clock, engine, settings)
-        self.quick_match = QuickMatch(database, clock, engine, settings)
+        self.quick_match = QuickMatch(database, clock, lease, engine, settings)
         log.on_commit += [self.timers.plan, tally]
 
         tokens = AccessTokens(signing_keys, clock)

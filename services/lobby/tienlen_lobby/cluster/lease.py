@@ -26,12 +26,15 @@ class Lease:
         self._engine = engine
         self._beat_at = 0
         self._troubled_at = 0
+        self._returned_at = 0
         self._failures_seen = 0
 
     async def beat(self, players: int) -> bool:
         """Renew the lease. False when it had to be taken anew, so no player is on record here."""
         await self._database.read(replicas.set_clock, self._clock)
         now = self._clock.now()
+        if self._was_silent(now):
+            self._returned_at = now
         if self._is_troubled(now):
             self._troubled_at = now
         self._failures_seen = self._failures()
@@ -43,9 +46,14 @@ class Lease:
         self.replicas = await self._database.read(replicas.everyone)
         return renewed
 
+    def can_tell_who_is_gone(self) -> bool:
+        """False just after a database outage, when every lease has lapsed with nobody dead."""
+        now = self._clock.now()
+        return not self._was_silent(now) and now - self._returned_at > _LONGEST_GAP
+
     async def reap(self, on_stranded: Callable[[Collection[str]], None]) -> None:
         """Remove the replicas whose leases have lapsed."""
-        for replica in self.replicas:
+        for replica in self.replicas if self.can_tell_who_is_gone() else ():
             now = self._clock.now()
             if replica.lease_until <= now and replica.id != self.replica_id:
                 stranded = await self._database.write(replicas.reap, replica.id, now)
@@ -89,5 +97,8 @@ class Lease:
 
     def _is_troubled(self, now: int) -> bool:
         """Whether this replica may have failed a player since its last heartbeat."""
-        silent = self._beat_at > 0 and now - self._beat_at > _LONGEST_GAP
-        return silent or not self._engine.up or self._failures() > self._failures_seen
+        failed = not self._engine.up or self._failures() > self._failures_seen
+        return failed or self._was_silent(now)
+
+    def _was_silent(self, now: int) -> bool:
+        return self._beat_at > 0 and now - self._beat_at > _LONGEST_GAP

@@ -8,6 +8,7 @@ from tienlen.v1 import lobby_pb2, table_pb2
 from tienlen.v1.lobby_pb2 import Ticket
 from tienlen.v1.rules_pb2 import Rules
 from tienlen_lobby.clock import SECOND, Clock, milliseconds, timestamp
+from tienlen_lobby.cluster.lease import Lease
 from tienlen_lobby.metrics import MATCH_WAIT
 from tienlen_lobby.pairing.matching import Policy, form_groups
 from tienlen_lobby.pairing.views import ENDINGS_SHOWN_FOR
@@ -29,10 +30,16 @@ _TICKETS_PER_ROUND = 1000
 
 class QuickMatch:
     def __init__(
-        self, database: Database, clock: Clock, engine: Engine, settings: LobbySettings
+        self,
+        database: Database,
+        clock: Clock,
+        lease: Lease,
+        engine: Engine,
+        settings: LobbySettings,
     ) -> None:
         self._database = database
         self._clock = clock
+        self._lease = lease
         self._engine = engine
         self._settings = settings
         self._policy = Policy(
@@ -84,6 +91,8 @@ class QuickMatch:
         return await self._database.write(cancel)
 
     async def run_round(self) -> None:
+        if not self._lease.can_tell_who_is_gone():
+            return
         now = self._clock.now()
         queue = await self._database.read(tickets.queue, now, _TICKETS_PER_ROUND)
         # A new ticket gets the same grace as a dropped stream, for a client that opens it second.

@@ -2,13 +2,12 @@
 
 import asyncio
 
-from tienlen.v1 import table_pb2
-from tienlen_lobby.clock import HOUR, SECOND, Clock
+from tienlen_lobby.clock import SECOND, Clock
 from tienlen_lobby.metrics import TIMER_LAG
-from tienlen_lobby.store import presence, tables
+from tienlen_lobby.store import tables
 from tienlen_lobby.store.database import Database
 from tienlen_lobby.stored_pb2 import StoredEvent
-from tienlen_lobby.tables import flow, state
+from tienlen_lobby.tables import state
 from tienlen_lobby.tables.commits import CLAIM_LEASE
 from tienlen_lobby.tables.computers import Computers
 from tienlen_lobby.tables.deadlines import Deadlines
@@ -18,7 +17,6 @@ from tienlen_lobby.tasks import Tasks
 from tienlen_runtime.logs import adopt_request_id
 
 _MOST_CLAIMED = 100
-_LOOK_AGAIN = 250
 
 
 class Timers:
@@ -91,24 +89,10 @@ class Timers:
         if state.computer_to_move(current):
             TIMER_LAG.observe(lag)
             await self._computers.take_turn(current)
-        elif not current.shown.table.HasField("deadline"):
-            await self._close_if_abandoned(current)
-        elif await self._deadlines.enforce(current):
+        elif (wait := await self._deadlines.enforce(current)) is not None:
+            await self._put_off(current, self._clock.now() + wait)
+        elif current.shown.table.HasField("deadline"):
             TIMER_LAG.observe(lag)
-        else:
-            await self._put_off(current, self._clock.now() + _LOOK_AGAIN)
-
-    async def _close_if_abandoned(self, idle: StoredEvent) -> None:
-        table, now = idle.shown.table, self._clock.now()
-        if await self._database.read(presence.online, state.roster(table).keys(), now):
-            await self._put_off(idle, now + min(HOUR, idle.books.idle_time))
-            return
-
-        async def step(draft: Draft) -> None:
-            if draft.before.shown.cursor == idle.shown.cursor:
-                flow.close(draft, table_pb2.CLOSE_REASON_ABANDONED)
-
-        await self._log.edit(table.id, step)
 
     async def _put_off(self, current: StoredEvent, until: int) -> None:
         shown = current.shown
