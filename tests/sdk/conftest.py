@@ -1,12 +1,20 @@
 import pytest
 
+from tests.lobby.issuer import AUDIENCE, Issuer
 from tests.sdk.players import Guests
 from tests.support.processes import running_stack
 
 
 @pytest.fixture(scope="package")
-def stack(tmp_path_factory):
-    settings = {"heartbeat_seconds": 2, "computer_fill_seconds": 0}
+def issuer():
+    with Issuer() as issuer:
+        issuer.publish("first")
+        yield issuer
+
+
+@pytest.fixture(scope="package")
+def stack(tmp_path_factory, issuer):
+    settings = {"heartbeat_seconds": 1.5, "oidc_issuer": issuer.url, "oidc_audiences": AUDIENCE}
     with running_stack(tmp_path_factory.mktemp("sdk"), **settings) as services:
         yield services
 

@@ -27,6 +27,10 @@ class Relay:
     def is_in_use(self):
         return any(not transport.is_closing() for transport in self._transports)
 
+    @property
+    def connections_made(self):
+        return len(self._tasks)
+
     def hold_replies(self):
         """Requests still arrive, and nothing comes back, on old connections or new."""
         self._holding_replies = True

@@ -23,6 +23,17 @@ async def test_a_saved_session_brings_the_same_player_back(stack, guest):
         assert (await second.profile()).name == "Minh"
 
 
+async def test_a_guest_links_an_identity_and_comes_back_by_it(stack, guest, issuer):
+    first = await guest()
+    guest_id = first.player.id
+    await first.sign_in_with_oidc(issuer.token("lan"), link=True)
+    assert (await first.profile()).id == guest_id
+    async with tienlen.Client(stack.lobby.address, patience=UNHURRIED) as second:
+        assert (await second.sign_in_with_oidc(issuer.token("lan"))).id == guest_id
+        other = await second.sign_in_with_oidc(issuer.token("minh"), name="Minh")
+        assert await second.profile() == other != first.player
+
+
 async def test_a_deleted_account_ends_every_session(stack, guest):
     first = await guest()
     saved = first.save_session()
@@ -122,7 +133,7 @@ async def test_refusals_arrive_as_their_kind_with_their_reason(guest):
         (client.export_hand(table.id, 1), tienlen.NotFoundError, "HAND_NOT_FOUND"),
         (anext(client.watch_table("none")), tienlen.NotFoundError, "TABLE_NOT_FOUND"),
         (client.create_private_table(), tienlen.RefusedError, "ALREADY_AT_TABLE"),
-        (client.sign_in_with_oidc("a.b.c"), tienlen.RefusedError, "SIGN_IN_METHOD_DISABLED"),
+        (client.sign_in_with_oidc("a.b.c"), tienlen.SignInError, "TOKEN_INVALID"),
     ]:
         with pytest.raises(kind) as raised:
             await call

@@ -1,6 +1,7 @@
 """The client on a network that loses replies, breaks connections and falls silent."""
 
 import asyncio
+import signal
 from contextlib import aclosing
 from dataclasses import replace
 
@@ -113,6 +114,26 @@ async def test_a_call_that_times_out_takes_the_streams_to_another_replica(guest,
         await lan.send_emote(table.id, EMOTE_OOPS)
         assert await heard == [EMOTE_WOW, EMOTE_OOPS]
     assert any("did not answer in time" in str(each.outcome) for each in exchanges)
+
+
+async def test_a_lobby_that_is_slow_but_alive_keeps_its_client(stack, guest, relay):
+    connections_at_timeout, stayed = [], asyncio.Event()
+
+    def hear(exchange):
+        if exchange.method == "PlayComputer" and "in time" in str(exchange.outcome):
+            if relay.connections_made in connections_at_timeout:
+                stayed.set()
+            connections_at_timeout.append(relay.connections_made)
+
+    patience = replace(UNHURRIED, timeout=0.7)
+    client = await guest(address=relay.address, patience=patience, on_exchange=hear)
+    stack.engine.process.send_signal(signal.SIGSTOP)
+    try:
+        opening = asyncio.create_task(client.play_computer(seats=3))
+        await asyncio.wait_for(stayed.wait(), 60)
+    finally:
+        stack.engine.process.send_signal(signal.SIGCONT)
+    assert len((await opening).seats) == 3
 
 
 async def test_missed_heartbeats_take_a_stream_to_another_replica(guest, replicas):
