@@ -97,7 +97,7 @@ async def test_it_resumes_after_the_lobby_is_killed_mid_hand(lobby):
 @asynccontextmanager
 async def unreliable_network(port):
     """Yields an address that relays to `port`, and a way to silence the connections open now."""
-    writers, silenced = [], set()
+    relays, writers, silenced = [], [], set()
 
     async def pump(reader, writer):
         with suppress(ConnectionError):
@@ -106,6 +106,7 @@ async def unreliable_network(port):
                     writer.write(data)
 
     async def relay(near_reader, near_writer):
+        relays.append(asyncio.current_task())
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
         writers.extend([near_writer, far_writer])
         await asyncio.gather(pump(near_reader, far_writer), pump(far_reader, near_writer))
@@ -119,6 +120,7 @@ async def unreliable_network(port):
         finally:
             for writer in writers:
                 writer.close()
+            await asyncio.wait(relays, timeout=30)
 
 
 async def test_it_leaves_a_connection_that_has_gone_silent(lobby):

@@ -48,6 +48,8 @@
                 <exclude>META-INF/MANIFEST.MF</exclude>
                 <exclude>META-INF/*.kotlin_module</exclude>
                 <exclude>META-INF/versions/**</exclude>
+                <!-- R8 ignores META-INF/proguard in a jar that has this, and here all share one. -->
+                <exclude>META-INF/com.android.tools/**</exclude>
               </excludes>
             </filter>
           </filters>

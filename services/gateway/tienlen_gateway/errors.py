@@ -48,6 +48,7 @@ def public_error(error: Exception) -> ConnectError:
             # connectrpc could not read the request: bad framing, encoding or JSON.
             # Its account may quote the JSON, where an escape can spell half a surrogate pair.
             cause = " ".join(error.message.encode(errors="replace").decode().split())
+            cause = cause.removeprefix("unmarshal message: ")
             return refusal("INVALID_REQUEST", f"The request cannot be read: {cause}")
         case ConnectError(code=Code.RESOURCE_EXHAUSTED):
             return refusal("LIMIT_REACHED", f"The request is too large: {error.message} bytes.")

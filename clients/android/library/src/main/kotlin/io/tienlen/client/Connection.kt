@@ -85,9 +85,11 @@ internal class Connection(private val channel: ManagedChannel, private val patie
                 reconnecting.value = false
             }
             .retryWhen { error, _ ->
-                // The first failure is usually routine, and the player need not hear of it.
-                reconnecting.value = failures > 0
-                error is TienLenException && recover(error, token, failures++)
+                if (error !is TienLenException) return@retryWhen false
+                if (error.isTransient && error.reason != ErrorReason.ERROR_REASON_STREAM_EXPIRED) {
+                    reconnecting.value = true
+                }
+                recover(error, token, failures++)
             }
         emitAll(resumed.onCompletion { reconnecting.value = false })
     }

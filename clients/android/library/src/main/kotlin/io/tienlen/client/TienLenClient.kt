@@ -42,7 +42,7 @@ class TienLenClient(
     private val connection = Connection(channel, patience)
     private val latestLobby = MutableStateFlow<Lobby?>(null)
 
-    @Volatile private var info: GetServerInfoResponse? = null
+    @Volatile private var heartbeatInterval: Duration? = null
 
     /** The moment that the server's clock calls 1970, on the device's monotonic clock. */
     @Volatile private var serverEpoch: TimeMark? = null
@@ -56,10 +56,9 @@ class TienLenClient(
     /** Whether a stream is down and is being resumed. Routine resumes do not show here. */
     val reconnecting: StateFlow<Boolean> = connection.reconnecting.asStateFlow()
 
-    /** What the server offers, and its limits. It is asked once. */
-    suspend fun serverInfo(): GetServerInfoResponse = info
-        ?: connection.call(signed = false) { accounts.getServerInfo(getServerInfoRequest {}) }
-            .also { info = it }
+    /** What the server offers, and its limits. */
+    suspend fun serverInfo(): GetServerInfoResponse =
+        connection.call(signed = false) { accounts.getServerInfo(getServerInfoRequest {}) }
 
     /** Creates a new player. Use [resume] to come back as an earlier one. */
     suspend fun signInAsGuest(name: String): Player {
@@ -161,8 +160,13 @@ class TienLenClient(
 
     /** Two missed heartbeats, and time for the second to have travelled. */
     private suspend fun longestSilence(): Duration {
-        val interval = serverInfo().limits.heartbeatInterval
-        return (interval.seconds.seconds + interval.nanos.nanoseconds) * 2 + 2.seconds
+        // With no patience, because the stream that waits for this does the retrying.
+        val interval = heartbeatInterval ?: connection.call(signed = false, Duration.ZERO) {
+            val told = accounts.getServerInfo(getServerInfoRequest {}).limits.heartbeatInterval
+            told.seconds.seconds + told.nanos.nanoseconds
+        }
+        heartbeatInterval = interval
+        return interval * 2 + 2.seconds
     }
 
     companion object {
