@@ -76,12 +76,16 @@ async def open_tab(browser, site):
 
 @pytest.fixture
 async def bot(lobby):
-    """Signs in a player who uses the Python SDK."""
+    """Signs in through the Python SDK: as a new player by name, or as the player in a tab."""
     async with AsyncExitStack() as clients:
 
-        async def sign_in(name):
+        async def sign_in(who):
             client = await clients.enter_async_context(tienlen.Client(lobby.address))
-            await client.sign_in_as_guest(name)
+            if isinstance(who, Tab):
+                stored = "JSON.parse(sessionStorage['tienlen.guest']).refreshToken"
+                await client.restore_session(await who.page.evaluate(stored))
+            else:
+                await client.sign_in_as_guest(who)
             return client
 
         yield sign_in

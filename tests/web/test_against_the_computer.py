@@ -4,7 +4,6 @@ import sys
 import pytest
 from playwright.async_api import expect
 
-import tienlen
 from tests.web.chromium import INSECURE_HOST
 from tienlen.v1.rules_pb2 import RULE_PRESET_SOUTHERN, Rules
 from tienlen_rules import parse_hand
@@ -102,6 +101,8 @@ async def test_seventeen_cards_can_each_be_tapped_on_a_small_phone_in_vietnamese
         await tab.card(card).tap()
         await expect(tab.card(card)).to_have_attribute("aria-pressed", "true")
         await expect(tab.card(card).locator("svg")).to_be_in_viewport(ratio=1)
+    rank = await tab.page.locator('.hand use[href^="#rank"]').first.bounding_box()
+    assert rank["height"] >= 20, "The ranks are too small to read."
     await tab.sees("Các lá này không thành bộ.")
     await expect(tab.button("Đánh")).to_be_in_viewport(ratio=1)
     await expect(tab.page.locator("html")).to_have_attribute("lang", "vi")
@@ -171,13 +172,10 @@ async def test_a_deal_under_another_commitment_than_the_one_seen_fails(open_tab)
     await tab.sees("not the one that the server sealed")
 
 
-async def test_an_instant_win_shows_its_cards_and_who_pays(open_tab, lobby, site):
+async def test_an_instant_win_shows_its_cards_and_who_pays(open_tab, bot, site):
     tab = await open_tab()
     await tab.go_online("May Mắn")
-    token = await tab.page.evaluate("JSON.parse(sessionStorage['tienlen.guest']).refreshToken")
-    async with tienlen.Client(lobby.address) as client:
-        await client.restore_session(token)
-        table = await deal_until_an_instant_win(client)
+    table = await deal_until_an_instant_win(await bot(tab))
     won = table.last_hand.record.result.instant_win
 
     await tab.page.goto(f"{site}#/table/{table.id}")

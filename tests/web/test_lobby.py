@@ -127,3 +127,19 @@ async def test_refusals_follow_the_chosen_language(open_tab):
     await tab.page.get_by_label("Tên của bạn").fill("Lạc")
     await tab.button("Vào bàn").click()
     await tab.sees("Không tìm thấy bàn.")
+
+
+async def test_at_the_limit_of_computer_tables_the_oldest_makes_way(open_tab, bot):
+    tab = await open_tab()
+    await tab.go_online("Ham Chơi")
+    client = await bot(tab)
+    limit = (await client.server_info()).limits.max_computer_tables
+    tables = [await client.play_computer() for _ in range(limit)]
+    await expect(tab.link("Resume")).to_have_count(limit)
+
+    await tab.button("Play the computer").click()
+    await tab.confirm("Close the oldest")
+    assert len(await tab.held()) == 13
+    await tab.link("Back to the lobby").click()
+    await expect(tab.page.locator(f'[href$="{tables[0].id}"]')).to_have_count(0)
+    await expect(tab.link("Resume")).to_have_count(limit)

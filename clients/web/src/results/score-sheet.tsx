@@ -71,12 +71,12 @@ export function ScoreSheet({ hand, totals }: ScoreSheetProps) {
                 <b class="name">{names[seat]}</b>
                 {result.forfeitSeat === seat && <small>{t.forfeited}</small>}
                 {hand.rated && <small>{t.ratingChange(signed(ratingChange))}</small>}
-                {!instantWin && <Chips cards={unplayed(record, seat)} />}
               </span>
               <span class="tally">
                 <b class={`points ${points < 0 ? "lost" : "won"}`}>{signed(points)}</b>
                 {total !== undefined && <small>{t.total(signed(total))}</small>}
               </span>
+              {!instantWin && <Chips cards={unplayed(record, seat)} />}
               {itemised && (
                 <ul class="items">
                   {items.map((item, line) => (
