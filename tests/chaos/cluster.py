@@ -21,6 +21,8 @@ from tienlen_lobby.settings import LobbySettings
 
 _LOBBY_SETTINGS = {
     "turn_seconds": TURN_SECONDS,
+    # A table that has finished must stay open until the slowest has.
+    "ready_seconds": 3600,
     # Short enough to put token refreshes and routine resumes among the faults.
     "access_token_seconds": 240,
     "stream_seconds": 180,

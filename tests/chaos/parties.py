@@ -17,8 +17,8 @@ from tienlen.v1.table_service_pb2 import WatchTableResponse
 from tienlen_wire import move_to_proto, view_from_proto
 
 LONGEST_THOUGHT = TURN_SECONDS / 2
-_COMPUTER_PACE = 3
-_QUICK = (0.2, 1.0)
+_COMPUTER_PACE = 0.5
+_QUICK = (TURN_SECONDS / 30, TURN_SECONDS / 10)
 _SLOW = (0.7 * LONGEST_THOUGHT, LONGEST_THOUGHT)
 # Only `total` and `first_contact` differ from the defaults, so failing over is as users get it.
 _PATIENCE = tienlen.Patience(total=300, first_contact=300)

@@ -4,7 +4,8 @@ import random
 from dataclasses import dataclass
 from enum import Enum
 
-TURN_SECONDS = 12
+# The players' pace follows from it: a longer turn makes a lighter load.
+TURN_SECONDS = 15
 FULL_SECONDS = 300
 REPLICAS = {"lobby": 3, "engine": 2, "ai": 2}
 # About what a fault takes, with mending it and the pause after it.
