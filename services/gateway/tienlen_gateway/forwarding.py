@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Mapping
+from contextlib import ExitStack
 from typing import Any
 
 import grpc
@@ -17,6 +18,7 @@ from google.protobuf.message_factory import GetMessageClass
 from tienlen.v1 import account_service_pb2, lobby_service_pb2, table_service_pb2
 from tienlen_gateway.errors import GRPC_CODES, Refusal, public_error, refusal
 from tienlen_gateway.settings import GatewaySettings
+from tienlen_runtime import tracing
 from tienlen_runtime.errors import REASON_TRAILER
 from tienlen_runtime.logs import REQUEST_ID_HEADER, adopt_request_id, log
 from tienlen_runtime.metrics import RPC_CALLS, RPC_DURATION, RPC_OPEN_STREAMS
@@ -130,13 +132,24 @@ class Forwarder(ConnectASGIApplication[None]):
 
 
 class _Outcomes:
-    """Counts and logs each call, and settles the error that its caller sees."""
+    """Counts, traces and logs each call, and settles the error that its caller sees."""
 
-    async def on_start(self, ctx: Context) -> float:
+    async def on_start(self, ctx: Context) -> tuple[float, ExitStack]:
         adopt_request_id(ctx.request_headers.get(REQUEST_ID_HEADER, ""))
-        return time.perf_counter()
+        span, method = ExitStack(), ctx.method
+        if method.stream_type is StreamType.UNARY:
+            # A browser's own trace header is ignored, so that it cannot choose what is recorded.
+            span.enter_context(tracing.active.handle(f"{method.service_name}/{method.name}"))
+        return time.perf_counter(), span
 
-    async def on_end(self, started: float, ctx: Context, error: Exception | None, /) -> None:
+    async def on_end(
+        self, begun: tuple[float, ExitStack], ctx: Context, error: Exception | None, /
+    ) -> None:
+        started, span = begun
+        with span:
+            self._settle(started, ctx, error)
+
+    def _settle(self, started: float, ctx: Context, error: Exception | None) -> None:
         method = ctx.method
         labels = (method.service_name, method.name)
         if method.stream_type is StreamType.UNARY:
@@ -149,6 +162,7 @@ class _Outcomes:
         if isinstance(told, Refusal):
             ctx.response_trailers[REASON_TRAILER] = told.reason
         if told is not None:
+            tracing.active.refuse(code, told.reason if isinstance(told, Refusal) else "")
             raise told
 
 
@@ -170,7 +184,11 @@ def _metadata(request: Message, ctx: Context) -> tuple[tuple[str, str], ...]:
     offered_id = ctx.request_headers.get(REQUEST_ID_HEADER) or getattr(request, "request_id", "")
     call_id = ctx.response_headers[REQUEST_ID_HEADER] = adopt_request_id(offered_id)
     address = (ctx.client_address or "").rpartition(":")[0][:_MAX_ADDRESS_LENGTH]
-    metadata = ((REQUEST_ID_HEADER, call_id), ("x-forwarded-for", address))
+    metadata = (
+        (REQUEST_ID_HEADER, call_id),
+        ("x-forwarded-for", address),
+        *tracing.active.headers(),
+    )
     authorization = ctx.request_headers.get("authorization")
     if authorization is None:
         return metadata

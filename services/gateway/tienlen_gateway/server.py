@@ -11,6 +11,7 @@ from uvicorn.lifespan.off import LifespanOff
 
 from tienlen_gateway.app import Gateway
 from tienlen_gateway.settings import GatewaySettings
+from tienlen_runtime import tls
 from tienlen_runtime.channels import open_channel
 from tienlen_runtime.logs import log
 from tienlen_runtime.process import run_service
@@ -26,7 +27,8 @@ _WANTED_OPEN_FILES = 65_536
 async def serve(settings: GatewaySettings) -> AsyncIterator[HostPort]:
     """The gateway, which serves at the address given for the length of an `async with`."""
     check_free(settings.listen)
-    async with open_channel(settings.lobby_address) as lobby:
+    credentials = tls.mutual_client_credentials(settings)
+    async with open_channel(settings.lobby_address, credentials) as lobby:
         gateway = Gateway(lobby, settings)
         http = _http_server(gateway, settings)
         # `Server.serve` would take the process's signals from the runtime, so run its steps.
@@ -47,10 +49,13 @@ async def serve(settings: GatewaySettings) -> AsyncIterator[HostPort]:
 
 
 def _http_server(gateway: Gateway, settings: GatewaySettings) -> uvicorn.Server:
+    tls.player_identity(settings)  # uvicorn reads the files itself, but explains no fault in them.
     config = uvicorn.Config(
         gateway.app,
         host=settings.listen.host,
         port=settings.listen.port,
+        ssl_certfile=settings.tls_certificate_file,
+        ssl_keyfile=settings.tls_key_file,
         workers=1,
         http="h11",
         ws="none",
