@@ -124,7 +124,8 @@ def test_opentelemetry_is_not_loaded_while_tracing_is_off():
 
 def test_tracing_without_the_extra_says_what_to_install():
     done = run_python(
-        "import sys; sys.modules['opentelemetry'] = None; import tienlen_engine.server as s; s.main()",
+        "import sys; sys.modules['opentelemetry'] = None\n"
+        "import tienlen_engine.server as s; s.main()",
         TIENLEN_TRACING_ENDPOINT=f"http://127.0.0.1:{free_port()}",
     )
     assert done.returncode == 1

@@ -21,8 +21,8 @@ spec:
             - name: grpc
               containerPort: 7402
           resources:
-            requests: {cpu: "1", memory: 256Mi}
-            limits: {cpu: "2", memory: 768Mi}
+            requests: {cpu: 500m, memory: 256Mi}
+            limits: {cpu: "2", memory: 512Mi}
 ---
 apiVersion: v1
 kind: Service

@@ -21,7 +21,7 @@ spec:
             - name: grpc
               containerPort: 7401
           resources:
-            requests: {cpu: 500m, memory: 96Mi}
+            requests: {cpu: 250m, memory: 96Mi}
             limits: {cpu: "2", memory: 256Mi}
 ---
 apiVersion: v1
