@@ -1,4 +1,5 @@
 import asyncio
+from datetime import timedelta
 from ipaddress import ip_network
 
 import grpc
@@ -10,6 +11,7 @@ from tests.lobby.people import Refused, outcome, refused
 from tienlen.v1.table_pb2 import EMOTE_WOW
 from tienlen.v1.table_service_pb2 import WatchTableRequest
 from tienlen_lobby.api.addresses import client_address
+from tienlen_lobby.store import players
 
 
 async def test_an_oversized_request_is_refused(world):
@@ -119,3 +121,62 @@ async def test_a_client_that_never_reads_holds_up_nobody_and_is_let_go(world):
         await world.stop_lobbies()
     labels = {"grpc_service": "tienlen.v1.TableService", "grpc_method": "WatchTable"}
     assert REGISTRY.get_sample_value("tienlen_rpc_open_streams", labels) == 0
+
+
+@pytest.mark.settings(social_calls_per_second=0.1)
+async def test_calls_that_disturb_others_have_a_tighter_limit_that_spares_moves(world):
+    an, binh = await world.guests(2)
+    table_id = await private_table([an, binh])
+    await deal(table_id, [an, binh])
+    await an.SendEmote(table_id=table_id, emote=EMOTE_WOW)
+    with refused("RATE_LIMITED"):
+        await an.SendEmote(table_id=table_id, emote=EMOTE_WOW)
+    with refused("RATE_LIMITED"):
+        await an.Rename(name="Again")
+    with refused("RATE_LIMITED"):
+        await an.CreateChallenge(opponent_id=binh.id)
+    await an.Resign(table_id=table_id)
+
+
+@pytest.mark.settings(max_computer_tables=1)
+async def test_neither_resigning_nor_quick_match_gets_round_the_limit_on_tables(world):
+    an = await world.guest()
+    table_id = await private_table(
+        [an], seats=2, computers=[1], computer_pace=timedelta(seconds=10)
+    )
+    await deal(table_id, [an])
+    await an.Resign(table_id=table_id)
+    with refused("LIMIT_REACHED", saying="resigned"):
+        await an.CreatePrivateTable()
+    await an.PlayComputer()
+    with refused("LIMIT_REACHED", saying="against the computer"):
+        await an.JoinQuickMatch(allow_computers=True)
+    await an.JoinQuickMatch()
+
+
+async def test_a_lobby_shows_few_challenges_and_the_pending_before_the_ended(world, monkeypatch):
+    monkeypatch.setattr("tienlen_lobby.store.challenges._MOST_SHOWN", 2)
+    target, friend, pest = await world.guests(3)
+    wanted = (await friend.CreateChallenge(opponent_id=target.id)).challenge
+    for _ in range(3):
+        last = (await pest.CreateChallenge(opponent_id=target.id)).challenge
+        await pest.CancelChallenge(challenge_id=last.id)
+    lobby = await target.elsewhere().go_online()
+    assert [each.id for each in lobby.incoming_challenges] == [wanted.id, last.id]
+
+
+async def test_one_players_burst_of_changes_does_not_take_the_whole_pool(world, monkeypatch):
+    an, rename, most = await world.guest(), players.rename, 0
+
+    async def counted_rename(*arguments):
+        nonlocal most
+        most = max(most, REGISTRY.get_sample_value("tienlen_database_connections_in_use"))
+        await rename(*arguments)
+
+    for replica in world.replicas:
+        replica.stop_background_work()
+        await replica.tasks.finish()
+    monkeypatch.setattr(players, "rename", counted_rename)
+    monkeypatch.setattr(world.replicas[0].accounts, "show_name", lambda _: asyncio.sleep(0))
+    await asyncio.gather(*[an.Rename(name=str(n)) for n in range(20)])
+    assert 1 <= most <= 2

@@ -83,6 +83,13 @@ async def test_a_replica_that_was_given_up_for_dead_records_its_players_again(wo
     assert await online(viewer) == ["An"]
 
 
+async def test_a_replica_records_its_players_again_after_any_long_silence(world):
+    viewer, _ = await world.guest("Viewer"), await world.guest("An")
+    await world.sql("DELETE FROM presence")
+    await world.jump(10)
+    assert await online(viewer) == ["An"]
+
+
 @pytest.mark.settings(turn_seconds=600)
 async def test_the_table_shows_who_is_disconnected_and_who_is_back(world):
     table_id, (an, binh) = await dealt_challenge(world)

@@ -117,3 +117,31 @@ async def test_watching_a_private_table_needs_its_code_and_a_computer_table_is_c
     assert (seen.id, seen.HasField("my_seat")) == (table.id, False)
     with refused("TABLE_NOT_FOUND"):
         await stranger.GetTable(table_id=(await host.PlayComputer()).table.id)
+
+
+async def test_a_stream_ends_when_the_database_loses_events_that_it_has_sent(world):
+    table_id, people = await dealt_challenge(world)
+    kept = (await people[0].GetTable(table_id=table_id)).snapshot
+    stream = people[0].WatchTable(table_id=table_id)
+    await make_moves(table_id, people, 1)
+    await stream.table_when(lambda table: table.view.state.moves)
+    await world.sql(f"DELETE FROM events WHERE number > {kept.number}")
+    await world.sql(f"UPDATE tables SET number = {kept.number}, cursor = '{kept.cursor}'")
+
+    assert await stream.ended() == "UNAVAILABLE"
+    resumed = people[0].WatchTable(table_id=table_id, cursor=stream.positions[-1].cursor)
+    await resumed.table_when()
+    assert resumed.snapshots == [kept]
+
+
+async def test_a_resume_is_not_ended_by_a_departure_that_has_since_been_undone(world):
+    host, friend = await world.guests(2)
+    table_id = await private_table([host, friend])
+    before = (await friend.GetTable(table_id=table_id)).snapshot
+    await friend.LeaveTable(table_id=table_id)
+    await friend.JoinPrivateTable(code=before.table.code)
+    stream = friend.WatchTable(table_id=table_id, cursor=before.cursor)
+    await stream.until(lambda: stream.lobbies)
+    assert [event.table.HasField("my_seat") for event in stream.events] == [False, True]
+    await friend.LeaveTable(table_id=table_id)
+    assert await stream.ended() == "OK"

@@ -81,6 +81,7 @@ class World:
             "engine_timeout_seconds": 20,
             "ai_timeout_seconds": 20,
             "calls_per_second": 10_000,
+            "social_calls_per_second": 10_000,
             "access_token_seconds": 10**9,
             "shutdown_grace_seconds": 1,
         }

@@ -74,7 +74,7 @@ class Operator:
         # Giving up a hand takes the engine, which only a lobby can be counted on to reach.
         for _ in range(_EVICTION_WAIT_SECONDS * 4):
             if not await self._database.read(seats.tables_of, player_id):
-                await self._database.write(players.finish_eviction, player_id)
+                await accounts.finish_eviction(self._database, player_id)
                 return True
             await asyncio.sleep(0.25)
         return False

@@ -1,8 +1,10 @@
 """Request ids: a repeated call returns its first result, and changes nothing."""
 
+import asyncio
 import hashlib
 from collections.abc import Awaitable, Callable
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
+from weakref import WeakValueDictionary
 
 from google.protobuf.message import Message
 
@@ -17,6 +19,8 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result", bound=Message)
 
 _MAX_ID_LENGTH = 64
+_CHANGES_AT_ONCE = 2
+_QUEUE_SECONDS = 5
 
 
 class ChangeRequest(Protocol):
@@ -30,6 +34,7 @@ class Receipts:
         self._database = database
         self._clock = clock
         self._tasks = tasks
+        self._slots: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 
     async def once(
         self,
@@ -52,8 +57,26 @@ class Receipts:
             method = type(request).__name__.removesuffix("Request")
             digest = hashlib.sha256(request.SerializeToString(deterministic=True)).digest()
             receipt = Receipt(player_id, method, request.request_id, digest, self._clock.now())
-        attempt = change(receipt, *args, **kwargs)
-        return await self._tasks.shield(self._result_or_replay(attempt, receipt, result_type))
+        slots = await self._take_slot(player_id)
+
+        async def run() -> Result:
+            try:
+                attempt = change(receipt, *args, **kwargs)
+                return await self._result_or_replay(attempt, receipt, result_type)
+            finally:
+                slots.release()
+
+        return await self._tasks.shield(run())
+
+    async def _take_slot(self, player_id: str) -> asyncio.Semaphore:
+        """A player's changes queue here, and not on their row's lock with a connection each."""
+        slots = self._slots.setdefault(player_id, asyncio.Semaphore(_CHANGES_AT_ONCE))
+        try:
+            async with asyncio.timeout(_QUEUE_SECONDS):
+                await slots.acquire()
+        except TimeoutError:
+            raise ApiError("RATE_LIMITED", "Too many calls at once. Try again.") from None
+        return slots
 
     async def _result_or_replay(
         self, attempt: Awaitable[Result], receipt: Receipt | None, result_type: type[Result]

@@ -141,6 +141,7 @@ class Replica:
     async def do_chores(self) -> None:
         await self.presence.tidy()
         await self.lease.reap(self.attendance.review)
+        self.attendance.retry()
         await self.challenges.expire()
         await self.accounts.evict_all()
 

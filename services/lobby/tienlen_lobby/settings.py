@@ -77,6 +77,9 @@ class LobbySettings(ServiceSettings):
     """The calls that a player may keep up on one replica. Four seconds' worth may come at once."""
     anonymous_calls_per_second: float = Field(200, gt=0)
     """The same for one address, in the calls that need no token."""
+    social_calls_per_second: float = Field(1, gt=0)
+    """Emotes, renames and challenges from one player, on one replica. Ten seconds' worth may come
+    at once."""
     sign_ups_per_hour: int = Field(600, ge=1)
     """New guests from one address, on one replica. An hour's worth may come at once."""
     code_guesses_per_minute: int = Field(10, ge=1)
@@ -84,7 +87,8 @@ class LobbySettings(ServiceSettings):
     max_open_challenges: int = Field(5, ge=1)
     """The most challenges that a player may have waiting for an answer."""
     max_computer_tables: int = Field(10, ge=1)
-    """The most live tables that a player may have against the computer."""
+    """The most live tables that a player may have against the computer. As many again may be
+    kept where they have resigned."""
     max_streams: int = Field(8, ge=1)
     """The most streams that a player may hold open on one replica."""
     max_stream_backlog: int = Field(200, ge=1, le=256)

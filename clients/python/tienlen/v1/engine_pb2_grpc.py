@@ -145,7 +145,7 @@ class EngineServiceServicer:
     def EnumerateMoves(self, request, context):
         """Lists every legal move of the seat to move.
 
-        Errors: INVALID_STATE.
+        Errors: INVALID_STATE; LIMIT_REACHED, for a set hand with too many moves to list.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -65,7 +65,7 @@ class EngineServiceStub:
     EnumerateMoves: _grpc.UnaryUnaryMultiCallable[_engine_pb2.EnumerateMovesRequest, _engine_pb2.EnumerateMovesResponse]
     """Lists every legal move of the seat to move.
 
-    Errors: INVALID_STATE.
+    Errors: INVALID_STATE; LIMIT_REACHED, for a set hand with too many moves to list.
     """
     GetDefaultMove: _grpc.UnaryUnaryMultiCallable[_engine_pb2.GetDefaultMoveRequest, _engine_pb2.GetDefaultMoveResponse]
     """Gives the move that a timeout plays: a pass, or the lowest card alone when leading.
@@ -125,7 +125,7 @@ class EngineServiceAsyncStub(EngineServiceStub):
     EnumerateMoves: _aio.UnaryUnaryMultiCallable[_engine_pb2.EnumerateMovesRequest, _engine_pb2.EnumerateMovesResponse]  # type: ignore[assignment]
     """Lists every legal move of the seat to move.
 
-    Errors: INVALID_STATE.
+    Errors: INVALID_STATE; LIMIT_REACHED, for a set hand with too many moves to list.
     """
     GetDefaultMove: _aio.UnaryUnaryMultiCallable[_engine_pb2.GetDefaultMoveRequest, _engine_pb2.GetDefaultMoveResponse]  # type: ignore[assignment]
     """Gives the move that a timeout plays: a pass, or the lowest card alone when leading.
@@ -218,7 +218,7 @@ class EngineServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_engine_pb2.EnumerateMovesResponse, _abc.Awaitable[_engine_pb2.EnumerateMovesResponse]]:
         """Lists every legal move of the seat to move.
 
-        Errors: INVALID_STATE.
+        Errors: INVALID_STATE; LIMIT_REACHED, for a set hand with too many moves to list.
         """
 
     @_abc_1.abstractmethod

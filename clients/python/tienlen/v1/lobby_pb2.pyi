@@ -106,11 +106,13 @@ class Lobby(_message.Message):
 
     @_builtins.property
     def ticket(self) -> Global___Ticket:
-        """The player's quick-match ticket. It stays for a minute after it ends, to show how."""
+        """The player's quick-match ticket. It stays for at least a minute after it ends, to show how."""
 
     @_builtins.property
     def incoming_challenges(self) -> _containers.RepeatedCompositeFieldContainer[Global___Challenge]:
-        """Challenges to the player, oldest first. Each stays for a minute after it ends, to show how."""
+        """Challenges to the player, oldest first. Each stays for at least a minute after it ends, to
+        show how. Only the latest 50 challenges, to or from the player, are shown.
+        """
 
     @_builtins.property
     def outgoing_challenges(self) -> _containers.RepeatedCompositeFieldContainer[Global___Challenge]:

@@ -174,7 +174,7 @@ class LobbyServiceServicer:
         arrives as the `ticket` of the caller's Lobby. The ticket lives only while the caller is
         online, so keep a stream open.
 
-        Errors: ALREADY_AT_TABLE, INVALID_RULES.
+        Errors: ALREADY_AT_TABLE, INVALID_RULES, LIMIT_REACHED.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -190,7 +190,7 @@ class LobbyServiceServicer:
     def CreatePrivateTable(self, request, context):
         """Opens a table that others join by its code, with the caller as host in seat 0.
 
-        Errors: ALREADY_AT_TABLE, INVALID_RULES.
+        Errors: ALREADY_AT_TABLE, INVALID_RULES, LIMIT_REACHED.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -74,14 +74,14 @@ class LobbyServiceStub:
     arrives as the `ticket` of the caller's Lobby. The ticket lives only while the caller is
     online, so keep a stream open.
 
-    Errors: ALREADY_AT_TABLE, INVALID_RULES.
+    Errors: ALREADY_AT_TABLE, INVALID_RULES, LIMIT_REACHED.
     """
     LeaveQuickMatch: _grpc.UnaryUnaryMultiCallable[_lobby_service_pb2.LeaveQuickMatchRequest, _lobby_service_pb2.LeaveQuickMatchResponse]
     """Leaves the queue. The response tells whether a match came first."""
     CreatePrivateTable: _grpc.UnaryUnaryMultiCallable[_lobby_service_pb2.CreatePrivateTableRequest, _lobby_service_pb2.CreatePrivateTableResponse]
     """Opens a table that others join by its code, with the caller as host in seat 0.
 
-    Errors: ALREADY_AT_TABLE, INVALID_RULES.
+    Errors: ALREADY_AT_TABLE, INVALID_RULES, LIMIT_REACHED.
     """
     JoinPrivateTable: _grpc.UnaryUnaryMultiCallable[_lobby_service_pb2.JoinPrivateTableRequest, _lobby_service_pb2.JoinPrivateTableResponse]
     """Takes the first open seat at a private table, or returns to the caller's seat there.
@@ -144,14 +144,14 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     arrives as the `ticket` of the caller's Lobby. The ticket lives only while the caller is
     online, so keep a stream open.
 
-    Errors: ALREADY_AT_TABLE, INVALID_RULES.
+    Errors: ALREADY_AT_TABLE, INVALID_RULES, LIMIT_REACHED.
     """
     LeaveQuickMatch: _aio.UnaryUnaryMultiCallable[_lobby_service_pb2.LeaveQuickMatchRequest, _lobby_service_pb2.LeaveQuickMatchResponse]  # type: ignore[assignment]
     """Leaves the queue. The response tells whether a match came first."""
     CreatePrivateTable: _aio.UnaryUnaryMultiCallable[_lobby_service_pb2.CreatePrivateTableRequest, _lobby_service_pb2.CreatePrivateTableResponse]  # type: ignore[assignment]
     """Opens a table that others join by its code, with the caller as host in seat 0.
 
-    Errors: ALREADY_AT_TABLE, INVALID_RULES.
+    Errors: ALREADY_AT_TABLE, INVALID_RULES, LIMIT_REACHED.
     """
     JoinPrivateTable: _aio.UnaryUnaryMultiCallable[_lobby_service_pb2.JoinPrivateTableRequest, _lobby_service_pb2.JoinPrivateTableResponse]  # type: ignore[assignment]
     """Takes the first open seat at a private table, or returns to the caller's seat there.
@@ -253,7 +253,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         arrives as the `ticket` of the caller's Lobby. The ticket lives only while the caller is
         online, so keep a stream open.
 
-        Errors: ALREADY_AT_TABLE, INVALID_RULES.
+        Errors: ALREADY_AT_TABLE, INVALID_RULES, LIMIT_REACHED.
         """
 
     @_abc_1.abstractmethod
@@ -272,7 +272,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_lobby_service_pb2.CreatePrivateTableResponse, _abc.Awaitable[_lobby_service_pb2.CreatePrivateTableResponse]]:
         """Opens a table that others join by its code, with the caller as host in seat 0.
 
-        Errors: ALREADY_AT_TABLE, INVALID_RULES.
+        Errors: ALREADY_AT_TABLE, INVALID_RULES, LIMIT_REACHED.
         """
 
     @_abc_1.abstractmethod

@@ -85,10 +85,11 @@ class AccountService:
         return api.GetProfileResponse(player=await self.accounts.profile(request.player_id or me))
 
     async def Rename(self, request: api.RenameRequest, call: Call) -> api.RenameResponse:
-        me = await self.gate.admit(request, call)
+        me = await self.gate.admit_social(request, call)
         player = await self.receipts.once(
             me, request, Player, self.accounts.rename, me, request.name
         )
+        await self.accounts.show_name(me)  # On a repeat too, in case this step is what failed.
         return api.RenameResponse(player=player)
 
     async def BlockPlayer(

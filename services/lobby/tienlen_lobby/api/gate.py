@@ -41,6 +41,7 @@ class Gate:
         self._anonymous_calls = throttle(
             settings.anonymous_calls_per_second * _BURST_SECONDS, _BURST_SECONDS
         )
+        self._social_calls = throttle(settings.social_calls_per_second * 10, 10)
         self._sign_ups = throttle(settings.sign_ups_per_hour, 3600)
         self._guesses = throttle(settings.code_guesses_per_minute, 60)
         self._address_guesses = throttle(
@@ -60,6 +61,17 @@ class Gate:
                 self._checked_at[player_id] = now
             while len(self._checked_at) > _REMEMBERED_PLAYERS:
                 self._checked_at.popitem(last=False)
+        return player_id
+
+    async def admit_social(self, request: Message, call: Call) -> str:
+        """As `admit`, for a call that disturbs other players.
+
+        Each emote or rename moves a table's log on, so a stream of them would make an opponent's
+        move on another replica lose every race to commit.
+        """
+        player_id = await self.admit(request, call)
+        if not self._social_calls.take(player_id):
+            raise _too_many_calls()
         return player_id
 
     def identify(self, request: Message, call: Call) -> str:
@@ -99,8 +111,11 @@ class Gate:
     def code_guess(self, player_id: str, call: Call) -> Iterator[None]:
         """Count a guess at a table's code, unless the body gets by without TABLE_NOT_FOUND."""
         address = self._address(call)
-        if not (self._guesses.take(player_id) and self._address_guesses.take(address)):
-            raise ApiError("LIMIT_REACHED", "Too many wrong table codes. Wait a minute.")
+        if not self._guesses.take(player_id):
+            raise _too_many_guesses()
+        if not self._address_guesses.take(address):
+            self._guesses.give_back(player_id)
+            raise _too_many_guesses()
         wrong = False
         try:
             yield
@@ -119,6 +134,10 @@ class Gate:
 
 def _too_many_calls() -> ApiError:
     return ApiError("RATE_LIMITED", "Too many calls. Slow down and try again.")
+
+
+def _too_many_guesses() -> ApiError:
+    return ApiError("LIMIT_REACHED", "Too many wrong table codes. Wait a minute.")
 
 
 def _refuse_nul(request: Message) -> None:

@@ -73,7 +73,7 @@ class LobbyService:
     async def CreateChallenge(
         self, request: api.CreateChallengeRequest, call: Call
     ) -> api.CreateChallengeResponse:
-        me = await self.gate.admit(request, call)
+        me = await self.gate.admit_social(request, call)
         challenge = await self.receipts.once(
             me, request, Challenge, self.challenges.create, me, request.opponent_id, request.rules
         )

@@ -90,6 +90,7 @@ class Streams:
     ) -> AsyncGenerator[WatchTableResponse, None]:
         """Follow the table whose current state is `start`, for a viewer who may see it."""
         feed = self._log.feed(start.shown.table.id)
+        rollbacks = feed.rollbacks
         async with self._open(viewer_id, fields.platform(request.platform), call) as reader:
             with feed.watched_by(reader.woken):
                 if feed.behind:  # Word came before anyone was watching.
@@ -101,19 +102,26 @@ class Streams:
                     yield self._stamp(
                         reader, WatchTableResponse(snapshot=snapshot(start, viewer_id))
                     )
-                if _ends_stream(last, last, viewer_id, request.code):
+                had_seat = state.seat_of(last.shown.table, viewer_id) is not None
+                at_present = last.shown.number >= start.shown.number
+                if at_present and _ends_stream(last, viewer_id, request.code, had_seat=had_seat):
                     return
                 while True:
                     reader.woken.clear()
+                    if feed.rollbacks != rollbacks:
+                        raise ApiError("UNAVAILABLE", "The table was restored. Resume the stream.")
                     for event in await self._events_after(feed, last):
                         seen = await self._as_seen(event, viewer_id)
                         yield self._stamp(reader, WatchTableResponse(event=seen))
                         if seen.HasField("move_made") and seen.number > start.shown.number:
                             took = self._clock.now() - event.books.waiting_since
                             MOVE_DELIVERY.observe(max(0, took) / SECOND)
-                        if _ends_stream(last, event, viewer_id, request.code):
-                            return
                         last = event
+                        # A viewer may have left and come back since the events that are replayed.
+                        if event.shown.number >= start.shown.number:
+                            if _ends_stream(event, viewer_id, request.code, had_seat=had_seat):
+                                return
+                            had_seat = seen.table.HasField("my_seat")
                     lobby, heartbeat = await self._own_news(reader)
                     if lobby or heartbeat:
                         update = WatchTableResponse(lobby=lobby, heartbeat=heartbeat)
@@ -190,12 +198,11 @@ class Streams:
         return seen
 
 
-def _ends_stream(previous: StoredEvent, event: StoredEvent, viewer_id: str, code: str) -> bool:
+def _ends_stream(event: StoredEvent, viewer_id: str, code: str, *, had_seat: bool) -> bool:
     """Whether the table has closed, or the viewer has given up or lost their place at it."""
     table = event.shown.table
     if state.is_closed(table):
         return True
     if state.seat_of(table, viewer_id) is not None:
         return False
-    had_seat = state.seat_of(previous.shown.table, viewer_id) is not None
     return had_seat or not may_spectate(table, code)

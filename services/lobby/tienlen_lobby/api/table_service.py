@@ -110,7 +110,7 @@ class TableService:
         return api.ChangeSeatResponse()
 
     async def SendEmote(self, request: api.SendEmoteRequest, call: Call) -> api.SendEmoteResponse:
-        me = await self.gate.admit(request, call)
+        me = await self.gate.admit_social(request, call)
         emote = fields.emote(request.emote)
         await self.receipts.once(me, request, Empty, self.play.emote, me, request.table_id, emote)
         return api.SendEmoteResponse()

@@ -30,10 +30,10 @@ class Lease:
         self._failures_seen = 0
 
     async def beat(self, players: int) -> bool:
-        """Renew the lease. False when it had to be taken anew, so no player is on record here."""
+        """Renew the lease. False if it may have lapsed, taking this replica's players with it."""
         await self._database.read(replicas.set_clock, self._clock)
         now = self._clock.now()
-        if self._was_silent(now):
+        if silent := self._was_silent(now):
             self._returned_at = now
         if self._is_troubled(now):
             self._troubled_at = now
@@ -42,9 +42,9 @@ class Lease:
             await self._database.write_at_once(replicas.note_healthy, now, _LONGEST_GAP)
         beat = replicas.Beat(self.replica_id, now, now + LEASE, self._troubled_at, players)
         renewed = await self._database.write_at_once(replicas.renew, beat)
-        self._beat_at = now
         self.replicas = await self._database.read(replicas.everyone)
-        return renewed
+        self._beat_at = now
+        return renewed and not silent
 
     def can_tell_who_is_gone(self) -> bool:
         """False just after a database outage, when every lease has lapsed with nobody dead."""

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from tienlen.v1.table_pb2 import TABLE_KIND_COMPUTER, Seat, Table
+from tienlen.v1.table_pb2 import Seat, Table
 from tienlen_lobby.clock import Clock
 from tienlen_lobby.players.standing import require_standing
 from tienlen_lobby.settings import LobbySettings
-from tienlen_lobby.store import players, presence, receipts, seats
+from tienlen_lobby.store import players, presence, receipts
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.database import Database
 from tienlen_lobby.store.receipts import Receipt
-from tienlen_lobby.tables.opening import Plan, open_table
+from tienlen_lobby.tables.opening import Plan, open_table, require_room
 from tienlen_lobby.tables.projection import project
 from tienlen_lobby.tables.seating import Seating
 from tienlen_lobby.upstream import Engine
@@ -42,11 +42,7 @@ class Hosting:
         async def create(db: Connection) -> Table:
             accounts = await players.lock(db, [host_id])
             require_standing(accounts.get(host_id))
-            most = self._settings.max_computer_tables
-            alone = plan.kind == TABLE_KIND_COMPUTER
-            if alone and await seats.count_computer_tables(db, host_id) >= most:
-                message = f"You have {most} tables against the computer. Leave one first."
-                raise ApiError("LIMIT_REACHED", message)
+            await require_room(db, host_id, plan.kind, self._settings)
             opened = await open_table(db, plan, accounts, self._settings, self._clock.now())
             return await receipts.keep(db, receipt, project(opened, host_id).table)
 

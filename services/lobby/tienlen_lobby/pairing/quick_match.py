@@ -22,7 +22,7 @@ from tienlen_lobby.store.receipts import Receipt
 from tienlen_lobby.store.tickets import Waiting
 from tienlen_lobby.tables.commits import already_at_table
 from tienlen_lobby.tables.computers import STAND_IN_LEVEL
-from tienlen_lobby.tables.opening import Plan, open_table
+from tienlen_lobby.tables.opening import Plan, open_table, require_room
 from tienlen_lobby.upstream import Engine
 
 _TICKETS_PER_ROUND = 1000
@@ -62,6 +62,8 @@ class QuickMatch:
             account = require_standing((await players.lock(db, [player_id])).get(player_id))
             if await seats.busy(db, [player_id]):
                 raise already_at_table()
+            if allow_computers:
+                await require_room(db, player_id, table_pb2.TABLE_KIND_COMPUTER, self._settings)
             now = self._clock.now()
             ticket = Ticket(
                 id=secrets.token_hex(12),

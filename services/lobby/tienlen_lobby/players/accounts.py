@@ -12,6 +12,7 @@ from tienlen_lobby.settings import LobbySettings
 from tienlen_lobby.store import (
     blocks,
     challenges,
+    hands,
     notices,
     players,
     receipts,
@@ -39,6 +40,15 @@ async def erase(db: Connection, player_id: str, now: int) -> None:
     await _withdraw(db, player_id, now)
     await players.blank(db, player_id, now)
     await sessions.end_all(db, player_id)
+
+
+async def finish_eviction(database: Database, player_id: str) -> None:
+    """For a player who has been taken from their tables."""
+    if await database.read(players.get, player_id) is None:
+        # In batches: a long history would be too much for the one statement that deletes a player.
+        while await database.write(hands.forget_player, player_id):
+            pass
+    await database.write(players.finish_eviction, player_id)
 
 
 async def _withdraw(db: Connection, player_id: str, now: int) -> None:
@@ -72,10 +82,13 @@ class Accounts:
             await players.rename(db, player_id, name, fold(name))
             return await receipts.keep(db, receipt, player)
 
-        player = await self._database.write(store)
+        return await self._database.write(store)
+
+    async def show_name(self, player_id: str) -> None:
+        """Bring the player's name up to date at their tables."""
+        player = await self.profile(player_id)
         for table_id in await self._database.read(seats.tables_of, player_id):
             await self._seating.rename(player, table_id)
-        return player
 
     async def block(self, receipt: Receipt | None, player_id: str, other_id: str) -> Empty:
         if other_id == player_id:
@@ -116,10 +129,11 @@ class Accounts:
     async def evict_all(self) -> None:
         """Take banned and deleted players from their tables."""
         for player_id in await self._database.read(players.to_evict, _EVICTIONS_AT_ONCE):
-            await self._evict(player_id)
+            with suppress(ApiError):  # One that fails is tried again, and holds up no other.
+                await self._evict(player_id)
 
     async def _evict(self, player_id: str) -> None:
         player = (await self._database.read(players.profiles, [player_id]))[player_id]
         for table_id in await self._database.read(seats.tables_of, player_id):
             await self._seating.evict(player, table_id)
-        await self._database.write(players.finish_eviction, player_id)
+        await finish_eviction(self._database, player_id)

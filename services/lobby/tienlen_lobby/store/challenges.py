@@ -12,6 +12,8 @@ from tienlen_lobby.store import notices, players
 from tienlen_lobby.store.connection import PURGE_BATCH, Connection, Row
 from tienlen_lobby.store.schema import challenges
 
+# However many a crowd sends, a player's lobby stays a small message.
+_MOST_SHOWN = 50
 _PENDING = challenges.c.closed_at.is_(None)
 
 
@@ -50,7 +52,9 @@ async def answerable(db: Connection, player_id: str, now: int) -> list[Challenge
 
 async def recent(db: Connection, player_id: str, closed_since: int) -> list[Challenge]:
     shown = or_(_PENDING, challenges.c.closed_at >= closed_since)
-    return await _find(db, _involves([player_id]), shown)
+    newest = select(challenges.c.id).where(_involves([player_id]), shown)
+    newest = newest.order_by(_PENDING.desc(), challenges.c.expires_at.desc()).limit(_MOST_SHOWN)
+    return await _find(db, challenges.c.id.in_(newest.correlate(None)))
 
 
 async def add(db: Connection, challenge: Challenge, now: int) -> None:

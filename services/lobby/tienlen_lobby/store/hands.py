@@ -52,6 +52,10 @@ async def history(
     return await _named(db, await db.values(page))
 
 
+async def forget_player(db: Connection, player_id: str) -> int:
+    return await db.purge(histories, histories.c.player_id == player_id)
+
+
 async def purge(db: Connection, before: int) -> int:
     entries = await db.purge(histories, histories.c.ended_at < before)
     return entries + await db.purge(hands, hands.c.ended_at < before)

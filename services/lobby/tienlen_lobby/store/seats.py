@@ -36,7 +36,8 @@ async def shared_tables(db: Connection, player_ids: Collection[str]) -> Sequence
     return await db.values(theirs.where(tables.c.kind != TABLE_KIND_COMPUTER).distinct())
 
 
-async def count_computer_tables(db: Connection, player_id: str) -> int:
+async def count_idle(db: Connection, player_id: str, kind: int) -> int:
+    """The player's seats at one kind of table that leave them free to sit elsewhere."""
     theirs = select(func.count()).select_from(seats.join(tables))
-    theirs = theirs.where(seats.c.player_id == player_id, tables.c.kind == TABLE_KIND_COMPUTER)
+    theirs = theirs.where(seats.c.player_id == player_id, tables.c.kind == kind, ~seats.c.busy)
     return int(await db.value(theirs))

@@ -11,6 +11,7 @@ from tienlen_lobby.tables import flow, state
 from tienlen_lobby.tables.draft import Draft
 from tienlen_lobby.tables.event_log import EventLog
 from tienlen_lobby.tasks import Tasks
+from tienlen_runtime.errors import ApiError
 
 _PLAYERS_PER_QUERY = 1000
 
@@ -20,6 +21,7 @@ class Attendance:
         self._database = database
         self._tasks = tasks
         self._log = log
+        self._put_off: set[str] = set()
 
     def review(self, player_ids: Collection[str]) -> None:
         """In the background, bring up to date the tables of players who came or went."""
@@ -27,11 +29,19 @@ class Attendance:
         for start in range(0, len(everyone), _PLAYERS_PER_QUERY):
             self._tasks.spawn(self._review(everyone[start : start + _PLAYERS_PER_QUERY]))
 
+    def retry(self) -> None:
+        """Go back to the reviews that an outage cut short."""
+        put_off, self._put_off = self._put_off, set()
+        self.review(put_off)
+
     async def _review(self, player_ids: list[str]) -> None:
-        for table_id in await self._database.read(seats.shared_tables, player_ids):
-            # Presence is not part of the commit's check, so look again until nothing differs.
-            while (await self._log.change(table_id, self._mark, None)).value:
-                pass
+        try:
+            for table_id in await self._database.read(seats.shared_tables, player_ids):
+                # Presence is not part of the commit's check, so look again until nothing differs.
+                while (await self._log.change(table_id, self._mark, None)).value:
+                    pass
+        except ApiError:
+            self._put_off.update(player_ids)
 
     async def _mark(self, draft: Draft) -> BoolValue:
         people = state.roster(draft.table).keys()

@@ -163,7 +163,7 @@ class EventLog:
         events = await self._database.read(tables.newest, feed.table_id, first, most)
         if known and (not events or _differs(events[0], known)):
             # The database was restored, or the table was purged: the cache is of another past.
-            feed.recent.clear()
+            feed.roll_back()
             return await self._catch_up(feed)
         feed.absorb(events)
         if feed.latest is None:

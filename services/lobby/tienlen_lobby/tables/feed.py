@@ -1,4 +1,4 @@
-"""What one replica knows of one table: a cache that may be behind, and is never ahead."""
+"""What one replica knows of one table: a cache of committed events, which may be behind."""
 
 import asyncio
 from collections import deque
@@ -19,6 +19,8 @@ class Feed:
         self.behind = True
         """Whether there is reason to think that the database has more."""
         self.catching_up = False
+        self.rollbacks = 0
+        """How often the database was found to have lost events that had been seen here."""
         self.changing = asyncio.Lock()
         """Spares this replica's own changes from colliding. The database has the last word."""
         self.watchers: set[asyncio.Event] = set()
@@ -37,6 +39,12 @@ class Feed:
                 self.recent.append(event)
                 for watcher in self.watchers:
                     watcher.set()
+
+    def roll_back(self) -> None:
+        self.recent.clear()
+        self.rollbacks += 1
+        for watcher in self.watchers:
+            watcher.set()
 
     @contextmanager
     def watched_by(self, watcher: asyncio.Event) -> Iterator[None]:

@@ -10,13 +10,14 @@ from tienlen.v1.rules_pb2 import Rules
 from tienlen.v1.table_pb2 import Seat, Table, TableEvent, TableKind
 from tienlen_lobby.clock import duration, milliseconds
 from tienlen_lobby.settings import LobbySettings
-from tienlen_lobby.store import presence
+from tienlen_lobby.store import presence, seats
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.players import Account
 from tienlen_lobby.stored_pb2 import StoredEvent
 from tienlen_lobby.tables import codes, flow, state
 from tienlen_lobby.tables.commits import insert_table
 from tienlen_lobby.tables.draft import Draft
+from tienlen_runtime.errors import ApiError
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,16 @@ class Plan:
     turn_time: int | None = None
     computer_pace: int | None = None
     table_id: str = field(default_factory=lambda: secrets.token_hex(12))
+
+
+async def require_room(
+    db: Connection, player_id: str, kind: TableKind.ValueType, settings: LobbySettings
+) -> None:
+    """That the player may open another table of a kind that can be kept while playing elsewhere."""
+    if await seats.count_idle(db, player_id, kind) >= (most := settings.max_computer_tables):
+        alone = kind == table_pb2.TABLE_KIND_COMPUTER
+        which = "tables against the computer" if alone else "private tables where you resigned"
+        raise ApiError("LIMIT_REACHED", f"You have {most} {which}. Leave one first.")
 
 
 async def open_table(

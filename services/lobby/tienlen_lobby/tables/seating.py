@@ -102,7 +102,9 @@ class Seating:
     async def rename(self, player: Player, table_id: str) -> None:
         async def step(draft: Draft) -> None:
             seat = state.seat_of(draft.table, player.id)
-            if seat is not None and not state.is_closed(draft.table):
+            if seat is None or state.is_closed(draft.table):
+                return
+            if draft.table.seats[seat].player.name != player.name:
                 _show_as(draft.table, player)
                 flow.announce_seat(draft, seat)
 
