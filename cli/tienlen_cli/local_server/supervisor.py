@@ -1,5 +1,6 @@
 """Starts the services, keeps them running, and stops them."""
 
+import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -104,6 +105,11 @@ def _plan(data_dir: Path, wanted: Listening) -> tuple[Listening, list[Child]]:
     }
     if gateway:
         services["lobby"]["client_address_header"] = "x-forwarded-for"
+        # The variable that we inherit names the gateway's proxies. The lobby's is the gateway.
+        reached_from = socket.getaddrinfo(*from_this_machine(lobby))
+        services["lobby"]["trusted_proxies"] = ",".join(
+            {"127.0.0.0/8", *(str(each[4][0]) for each in reached_from)}
+        )
         services["gateway"] = {"listen": gateway, "lobby_address": from_this_machine(lobby)}
     logs = data_dir / "logs"
     children = [Child(name, logs, private(), settings) for name, settings in services.items()]
