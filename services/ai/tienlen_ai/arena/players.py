@@ -1,6 +1,5 @@
 """Who can play in the arena, by name."""
 
-import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,7 +11,7 @@ import grpc
 from tienlen.v1 import ai_pb2, ai_pb2_grpc
 from tienlen_ai import easy, medium
 from tienlen_ai.arena import baselines
-from tienlen_ai.levels import SEARCH_SECONDS, SEARCH_WORK, Level
+from tienlen_ai.levels import SEARCH_WORK, Level
 from tienlen_rules import Attempt, GameState, SeatView
 from tienlen_wire import move_from_proto, view_to_proto
 
@@ -67,11 +66,8 @@ def _network(level: Level, file: str) -> _Strategy:
         raise ArenaError(str(error)) from None
     if level is Level.HARD:
         return lambda view, _: player.choose(view)
-
-    def search(view: SeatView, seed: int) -> Attempt:
-        return player.rank_moves(view, seed, SEARCH_WORK, time.monotonic() + SEARCH_SECONDS)[0]
-
-    return search
+    # With no clock to stop it, the same deals give the same games on a busy machine.
+    return lambda view, seed: player.rank_moves(view, seed, SEARCH_WORK)[0]
 
 
 def _remote(location: str, resources: ExitStack) -> Player:
