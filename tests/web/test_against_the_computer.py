@@ -172,6 +172,7 @@ async def test_a_deal_under_another_commitment_than_the_one_seen_fails(open_tab)
     await tab.sees("not the one that the server sealed")
 
 
+@pytest.mark.timeout(900)  # It deals until luck brings one.
 async def test_an_instant_win_shows_its_cards_and_who_pays(open_tab, bot, site):
     tab = await open_tab()
     await tab.go_online("May Mắn")
