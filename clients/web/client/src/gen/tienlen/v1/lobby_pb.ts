@@ -34,14 +34,15 @@ export type Lobby = Message<"tienlen.v1.Lobby"> & {
   tables: TableSummary[];
 
   /**
-   * The player's quick-match ticket. It stays for a minute after it ends, to show how.
+   * The player's quick-match ticket. It stays for at least a minute after it ends, to show how.
    *
    * @generated from field: tienlen.v1.Ticket ticket = 2;
    */
   ticket?: Ticket | undefined;
 
   /**
-   * Challenges to the player, oldest first. Each stays for a minute after it ends, to show how.
+   * Challenges to the player, oldest first. Each stays for at least a minute after it ends, to
+   * show how. Only the latest 50 challenges, to or from the player, are shown.
    *
    * @generated from field: repeated tienlen.v1.Challenge incoming_challenges = 3;
    */

@@ -930,7 +930,7 @@ export const LobbyService: GenService<{
    * arrives as the `ticket` of the caller's Lobby. The ticket lives only while the caller is
    * online, so keep a stream open.
    *
-   * Errors: ALREADY_AT_TABLE, INVALID_RULES.
+   * Errors: ALREADY_AT_TABLE, INVALID_RULES, LIMIT_REACHED.
    *
    * @generated from rpc tienlen.v1.LobbyService.JoinQuickMatch
    */
@@ -952,7 +952,7 @@ export const LobbyService: GenService<{
   /**
    * Opens a table that others join by its code, with the caller as host in seat 0.
    *
-   * Errors: ALREADY_AT_TABLE, INVALID_RULES.
+   * Errors: ALREADY_AT_TABLE, INVALID_RULES, LIMIT_REACHED.
    *
    * @generated from rpc tienlen.v1.LobbyService.CreatePrivateTable
    */
