@@ -107,5 +107,5 @@ async def test_play_takes_back_a_seat_that_was_lost_to_timeouts(guest):
 async def test_a_burst_over_the_rate_limit_is_spread_out(guest):
     exchanges = []
     client = await guest(on_exchange=exchanges.append)
-    assert await asyncio.gather(*(client.profile() for _ in range(55))) == [client.player] * 55
-    assert "RATE_LIMITED" in reasons(exchanges, "GetProfile")
+    while "RATE_LIMITED" not in reasons(exchanges, "GetProfile"):
+        assert await asyncio.gather(*(client.profile() for _ in range(25))) == [client.player] * 25

@@ -136,6 +136,13 @@ async def test_a_lobby_that_is_slow_but_alive_keeps_its_client(stack, guest, rel
     assert len((await opening).seats) == 3
 
 
+async def test_a_call_is_given_longer_until_it_can_finish(guest):
+    exchanges, patience = [], replace(UNHURRIED, timeout=0.001)
+    client = await guest(patience=patience, on_exchange=exchanges.append)
+    assert len((await client.play_computer(seats=3)).seats) == 3
+    assert any("in time" in str(each.outcome) for each in exchanges)
+
+
 async def test_missed_heartbeats_take_a_stream_to_another_replica(guest, replicas):
     relays, target = replicas
     exchanges = []

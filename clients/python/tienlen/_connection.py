@@ -90,14 +90,17 @@ class Connection:
         if "request_id" in request.DESCRIPTOR.fields_by_name:
             request.MergeFrom(type(request)(request_id=uuid.uuid4().hex))  # type: ignore[call-arg]
         tries = tries or self._new_tries()
-        refreshed = False
+        refreshed, timeout = False, self._patience.timeout
         while True:
             token = self.signed_in().access_token if signed else ""
-            timeout = min(self._patience.timeout, tries.seconds_left())
+            timeout, began = min(timeout, tries.seconds_left()), time.monotonic()
             try:
                 response = await self._channel.call(request, kind, token, timeout)
             except TienlenError as error:
                 self._note(request, error)
+                # With a fixed timeout, a server whose queue is longer would never finish a call.
+                if time.monotonic() - began >= timeout:
+                    timeout *= 2
                 refreshed = await self._recover(error, tries, token, refreshed)
             else:
                 self._note(request, response)

@@ -16,12 +16,12 @@ class Patience:
     """Bounds on waiting, in seconds."""
 
     timeout: float = 5
-    """For one try of a call, or for the reply to a ping."""
+    """For the reply to a ping, or one try of a call. It doubles for a call that runs it out."""
     total: float = 60
     """For all the tries of one call, or to get a broken stream back. May be `math.inf`."""
     first_contact: float = 5
     """In place of `total` until the server has answered once, so a wrong address fails soon."""
-    longest_pause: float = 2
+    longest_pause: float = 4
     """Between two tries. Pauses are random, and grow up to this."""
 
     def __post_init__(self) -> None:
