@@ -115,16 +115,23 @@ class Party:
             history.seat = seated.index(client.player.id)
 
     async def play(self) -> None:
-        while True:
-            async with asyncio.TaskGroup() as hand:
-                if self._style.watched:
-                    await self._start_watching(hand)
-                plays = [
-                    hand.create_task(client.play(self.table_id, partial(self._choose, client, log)))
-                    for client, log in zip(self._players, self.histories, strict=False)
-                ]
-            if self.last_hand or not all(play.result() for play in plays):
-                return
+        try:
+            while await self._play_hand() and not self.last_hand:
+                pass
+        finally:
+            # A wait that was never over must still count, for as long as it lasted.
+            self.thinking.append((time.monotonic(), time.monotonic()))
+
+    async def _play_hand(self) -> bool:
+        """False if the table closed instead."""
+        async with asyncio.TaskGroup() as hand:
+            if self._style.watched:
+                await self._start_watching(hand)
+            plays = [
+                hand.create_task(client.play(self.table_id, partial(self._choose, client, history)))
+                for client, history in zip(self._players, self.histories, strict=False)
+            ]
+        return all(play.result() for play in plays)
 
     async def close(self) -> None:
         for client in self._clients:
