@@ -40,10 +40,11 @@ async def prometheus(production, tmp_path_factory):
         tickets = await asyncio.gather(*(client.find_match() for client in pair))
         await play_out(tickets[0].table_id, pair, longest)
         await pair[0].leave_table(tickets[0].table_id)
-        async with browser_at(cluster.ready("tienlen-gateway")[0]) as browser:
-            await play_the_computer(browser)
-        # A refusal's series is born at one, and has a rate only when it is seen to grow.
+        # Twice, because a series that is born in use has a rate only once it is seen to grow.
         for count in (1, 2):
+            async with browser_at(cluster.ready("tienlen-gateway")[0]) as browser:
+                await play_the_computer(browser)
+            await scraper.until("tienlen_ai_answers_total")
             with pytest.raises(tienlen.NotFoundError):
                 await pair[0].profile("nobody")
             refusals = 'tienlen_rpc_calls_total{grpc_method="GetProfile", grpc_code="NOT_FOUND"}'
