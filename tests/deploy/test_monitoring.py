@@ -78,9 +78,7 @@ async def test_gauges_add_up_across_replicas(production, postgres, prometheus):
             updates = client.watch_table(table.id)
             guest.push_async_callback(updates.aclose)
             await anext(updates)
-        await prometheus.until(
-            "sum(tienlen_players_online) == 2 and max(tienlen_players_online) == 1"
-        )
+        await prometheus.until("sum(tienlen_players_online) == 2")
         url = production.cluster.secrets["tienlen-database"]["url"]
         live = postgres.client("psql", "-XAtc", "SELECT count(due_at) FROM tables", url)
         await prometheus.until(f"sum(tienlen_live_tables) == {live}")

@@ -2,6 +2,7 @@ import pytest
 
 from tests.lobby.games import challenge_table, dealt_challenge
 from tienlen.v1 import player_pb2
+from tienlen_lobby.store import presence
 
 
 async def online(viewer, **fields):
@@ -44,6 +45,7 @@ async def test_pages_cover_everyone_once_even_with_equal_names_and_two_connectio
         seen += [each.player.id for each in page.players]
         token = page.next_page_token
     assert (seen, token) == (sorted(each.id for each in others), "")
+    assert await world.replicas[0].database.read(presence.count, world.clock.now()) == 6
 
 
 @pytest.mark.settings(presence_grace_seconds=20)

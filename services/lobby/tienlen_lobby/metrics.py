@@ -4,7 +4,9 @@ from prometheus_client import Counter, Gauge, Histogram
 
 from tienlen_runtime.metrics import LATENCY_BUCKETS
 
-PLAYERS_ONLINE = Gauge("tienlen_players_online", "Players online through this replica.")
+PLAYERS_ONLINE = Gauge(
+    "tienlen_players_online", "Players online. One replica reports them all, and the others zero."
+)
 LIVE_TABLES = Gauge(
     "tienlen_live_tables", "Live tables. One replica reports them all, and the others zero."
 )

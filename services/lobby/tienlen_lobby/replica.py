@@ -17,7 +17,7 @@ from tienlen_lobby.clock import Clock
 from tienlen_lobby.cluster.lease import BEAT_SECONDS, Lease
 from tienlen_lobby.cluster.presence import Presence
 from tienlen_lobby.cluster.wakeups import Wakeups
-from tienlen_lobby.metrics import LIVE_TABLES
+from tienlen_lobby.metrics import LIVE_TABLES, PLAYERS_ONLINE
 from tienlen_lobby.pairing.challenges import Challenges
 from tienlen_lobby.pairing.hosting import Hosting
 from tienlen_lobby.pairing.quick_match import QuickMatch
@@ -26,7 +26,7 @@ from tienlen_lobby.players.sign_in import SignIn
 from tienlen_lobby.players.tokens import AccessTokens
 from tienlen_lobby.receipts import Receipts
 from tienlen_lobby.settings import LobbySettings
-from tienlen_lobby.store import postgres, tables
+from tienlen_lobby.store import postgres, presence, tables
 from tienlen_lobby.store.database import Database
 from tienlen_lobby.tables.attendance import Attendance
 from tienlen_lobby.tables.computers import Computers
@@ -117,7 +117,7 @@ class Replica:
         every(_CLAIM_SECONDS, self.claim_timers)
         every(_MATCH_SECONDS, self.quick_match.run_round, sooner=self.quick_match.joined)
         every(_CHORE_SECONDS, self.do_chores)
-        every(_COUNT_SECONDS, self.count_tables)
+        every(_COUNT_SECONDS, self.take_census)
         every(_SWEEP_SECONDS, self.sweep)
         every(_POLL_SECONDS_WHEN_DEAF if self.database.pooled else _POLL_SECONDS, self.wakeups.poll)
         if self.database.postgres_arguments and not self.database.pooled:
@@ -145,9 +145,12 @@ class Replica:
         await self.challenges.expire()
         await self.accounts.evict_all()
 
-    async def count_tables(self) -> None:
+    async def take_census(self) -> None:
         first = self.lease.is_first()
         LIVE_TABLES.set(await self.database.read(tables.count_live) if first else 0)
+        PLAYERS_ONLINE.set(
+            await self.database.read(presence.count, self.clock.now()) if first else 0
+        )
 
     async def sweep(self) -> None:
         await retention.sweep(self.database, self.settings, self.clock.now())

@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager
 from tienlen_lobby.batcher import Batcher
 from tienlen_lobby.clock import Clock, milliseconds
 from tienlen_lobby.cluster.lease import Lease
-from tienlen_lobby.metrics import PLAYERS_ONLINE
 from tienlen_lobby.settings import LobbySettings
 from tienlen_lobby.store import presence as store
 from tienlen_lobby.store.database import Database
@@ -74,7 +73,6 @@ class Presence:
 
     async def beat(self) -> None:
         """Renew the lease that the rows hang on, and put them back if they went with it."""
-        PLAYERS_ONLINE.set(len(self._platforms))
         if not await self._lease.beat(len(self._platforms)):
             self._recorded.clear()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from sqlalchemy import ColumnElement, delete, exists, select, tuple_
+from sqlalchemy import ColumnElement, delete, exists, func, select, tuple_
 
 from tienlen_lobby.store import blocks
 from tienlen_lobby.store.connection import Connection, Row
@@ -20,6 +20,13 @@ def is_online(player_id: ColumnElement[str], now: int) -> ColumnElement[bool]:
 async def online(db: Connection, player_ids: Collection[str], now: int) -> set[str]:
     chosen = select(players.c.id).where(players.c.id.in_(player_ids))
     return set(await db.values(chosen.where(is_online(players.c.id, now))))
+
+
+async def count(db: Connection, now: int) -> int:
+    """A player on two replicas counts once."""
+    everyone = select(func.count(presence.c.player_id.distinct()))
+    live = everyone.join(replicas, replicas.c.id == presence.c.replica_id)
+    return int(await db.value(live.where(replicas.c.lease_until > now)))
 
 
 async def put(db: Connection, replica_id: str, platforms: Mapping[str, int], now: int) -> None:
