@@ -91,6 +91,11 @@ def test_a_child_that_cannot_start_gives_its_reason(tmp_path: Path) -> None:
     assert "did not start: TIENLEN_LOG_LEVEL" in outcome.complaint
 
 
+def test_a_setting_that_each_service_needs_its_own_of_is_refused(tmp_path: Path) -> None:
+    outcome = tienlen_process(tmp_path, "serve", *ANY_PORTS, TIENLEN_HEALTH_LISTEN="127.0.0.1:1")
+    assert "TIENLEN_HEALTH_LISTEN is for services started one by one" in outcome.complaint
+
+
 def test_restarts_back_off_until_a_run_lasts() -> None:
     delays = [0.0]
     for _ in range(8):

@@ -1,5 +1,6 @@
 """Starts the services, keeps them running, and stops them."""
 
+import os
 import socket
 import threading
 import time
@@ -20,6 +21,13 @@ from tienlen_runtime.settings import HostPort
 _START_SECONDS = 180
 _STOP_SECONDS = 10
 _POLL_SECONDS = 0.1
+# Every child would inherit these, and each needs a value of its own.
+_FOR_SINGLE_SERVICES = (
+    "TIENLEN_TLS_",
+    "TIENLEN_MUTUAL_TLS_",
+    "TIENLEN_INTERNAL_LISTEN",
+    "TIENLEN_HEALTH_LISTEN",
+)
 
 
 class DataInUseError(CommandError):
@@ -42,6 +50,9 @@ def local_server(
 
     `report` is told, from another thread, of each service that dies and is restarted.
     """
+    for name, value in os.environ.items():
+        if value and name.upper().startswith(_FOR_SINGLE_SERVICES):
+            raise CommandError(f"{name} is for services started one by one. Unset it here.")
     with ExitStack() as stack:
         stack.enter_context(_claim(data_dir))
         listening, children = _plan(data_dir, wanted)
