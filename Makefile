@@ -4,6 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/.synced
 WEB := clients/web/node_modules/.package-lock.json
+PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 NPM := npm --prefix clients/web
 MVN := mvn --batch-mode --quiet --file clients/android/pom.xml
 
@@ -21,11 +22,11 @@ run: $(VENV) ## Serve the game here. HOST=0.0.0.0 opens it to the home network
 	@exec $(BIN)/tienlen serve $(SERVE_OPTIONS)
 
 test: $(VENV) ## Run every test that needs no system package
-	$(BIN)/pytest -m "not system" $(ARGS)
+	$(PYTEST) -m "not system" $(ARGS)
 
 test-all: $(VENV) $(WEB) ## Run every test
 	$(NPM) test
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 check: $(VENV) $(WEB) ## Lint and type-check every language
 	$(BIN)/ruff check

@@ -1,27 +1,37 @@
 """The services as real processes on loopback, for tests that start, freeze and kill them."""
 
+import atexit
 import os
+import random
 import signal
 import socket
 import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
 START_SECONDS = 90
-_handed_out = set()
+# Below the range from which the system picks ports of its own, for port 0 and for connections.
+_PORTS = range(20_000, 32_000)
+_claims = ExitStack()
+atexit.register(_claims.close)
 
 
 def free_port():
-    """A port that is free now, and that this process has not handed out before."""
+    """A free TCP port that stays the caller's, even while nothing listens on it.
+
+    The UDP port of the same number is held as the claim, so that test processes that run side by
+    side never pick the same one.
+    """
     while True:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        if port not in _handed_out:
-            _handed_out.add(port)
-            return port
+        address = ("127.0.0.1", random.SystemRandom().choice(_PORTS))
+        with suppress(OSError), ExitStack() as attempt:
+            attempt.enter_context(socket.socket(type=socket.SOCK_DGRAM)).bind(address)
+            socket.create_server(address).close()
+            _claims.push(attempt.pop_all())
+            return address[1]
 
 
 class Service:
