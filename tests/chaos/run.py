@@ -67,11 +67,14 @@ async def _seat(parties: list[Party], playing: dict[Party, asyncio.Task[None]]) 
     async def usher() -> None:
         for party in unseated:
             await party.sit_down()
-            playing[party] = asyncio.create_task(party.play())
 
     async with asyncio.TaskGroup() as ushers:
         for _ in range(_AT_ONCE):
             ushers.create_task(usher())
+    # Only now, or the first tables' play would slow the seating of the rest; and not all at once.
+    for party in parties:
+        playing[party] = asyncio.create_task(party.play())
+        await asyncio.sleep(TURN_SECONDS / len(parties))
     _say(f"{len(parties)} tables are playing")
     await asyncio.sleep(_SETTLE_SECONDS)
 
