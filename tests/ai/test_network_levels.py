@@ -51,7 +51,7 @@ def test_every_level_plays_legally_under_every_combination_of_options(
             offered = [
                 easy.choose(view, rng),
                 medium.rank_moves(view)[0],
-                player.choose(view),
+                player.choose(view, seed=0),
                 *player.rank_moves(view, seed=0, work=200),
             ]
             assert [view.check(move) for move in offered] == offered
@@ -82,7 +82,7 @@ def test_the_solver_finds_them_without_the_networks() -> None:
     weights = Weights(*(np.zeros_like(array) for array in Weights.load()))
     blind = NetworkPlayer(weights)
     game = position("3S 4C 4D 2H", "5D")
-    assert str(blind.choose(to_move(game))) == "3S"
+    assert str(blind.favourite(to_move(game))) == "3S"
     assert expert_move(blind, game) in {"4C 4D", "2H"}
 
 
@@ -199,9 +199,20 @@ def test_threads_share_a_player_without_changing_its_moves(player: NetworkPlayer
         assert list(threads.map(rank, views)) == list(map(rank, reversed(views)))[::-1]
 
 
+def test_hard_varies_its_play_by_seed_but_never_misses_going_out(
+    player: NetworkPlayer,
+) -> None:
+    opening = to_move(dealt(Random(8), 2))
+    moves = [player.choose(opening, seed) for seed in range(40)]
+    assert moves == [player.choose(opening, seed) for seed in range(40)]
+    assert 1 < len(set(moves)) < len(opening.legal_moves()) / 2
+    last_card = to_move(position("3S 3H 9D", "5S 5H", moves="3S 3H"))
+    assert {str(player.choose(last_card, seed)) for seed in range(40)} == {"5S 5H"}
+
+
 def test_search_sometimes_overrules_the_policy(player: NetworkPlayer) -> None:
     views = some_views(5, hands=3)
-    assert any(player.rank_moves(view, 0, WORK)[0] != player.choose(view) for view in views)
+    assert any(player.rank_moves(view, 0, WORK)[0] != player.favourite(view) for view in views)
 
 
 def test_a_deadline_in_the_past_stops_a_search_with_endless_work(player: NetworkPlayer) -> None:
@@ -224,4 +235,4 @@ def test_a_seat_about_to_be_frozen_plays_whatever_it_can(player: NetworkPlayer) 
         moves="3S 4S 5S 6S 7S 8S 9S 10S JS QS KS / pass / pass / AS",
         rules=Rules(frozen_seats=True),
     )
-    assert expert_move(player, game) == str(player.choose(to_move(game))) == "2H"
+    assert expert_move(player, game) == str(player.favourite(to_move(game))) == "2H"

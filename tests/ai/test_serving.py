@@ -65,7 +65,7 @@ async def test_once_loaded_moves_and_hints_come_from_the_network_levels(tmp_path
         async with open_channel(service.address) as channel:
             ai = ai_pb2_grpc.AiServiceStub(channel)
             ranked = player.rank_moves(VIEW, 0, SEARCH_WORK)
-            assert await choose(ai, GAME, ai_pb2.AI_LEVEL_HARD) == player.choose(VIEW)
+            assert await choose(ai, GAME, ai_pb2.AI_LEVEL_HARD, seed=9) == player.choose(VIEW, 9)
             assert await choose(ai, GAME, ai_pb2.AI_LEVEL_EXPERT, seed=0) == ranked[0]
             request = ai_pb2.SuggestMovesRequest(view=view_to_proto(GAME, VIEW.seat))
             assert list((await ai.SuggestMoves(request)).moves) == [*map(move_to_proto, ranked[:3])]
@@ -91,7 +91,7 @@ async def test_under_overload_calls_think_less_rather_than_queue(thinker: Thinke
 
 async def test_a_call_with_no_time_left_gets_the_policys_move(thinker: Thinker) -> None:
     before = sample("tienlen_ai_degraded_total", reason="deadline")
-    assert await thinker.choose(VIEW, Level.EXPERT, 0, 0.001) == NetworkPlayer().choose(VIEW)
+    assert await thinker.choose(VIEW, Level.EXPERT, 0, 0.001) == NetworkPlayer().favourite(VIEW)
     assert sample("tienlen_ai_degraded_total", reason="deadline") == before + 1
 
 

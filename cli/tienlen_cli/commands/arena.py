@@ -37,8 +37,8 @@ def arena(
     """Measure computer player A against copies of B, playing each deal with A in every seat.
 
     A player is a level (easy, medium, hard, expert), a baseline (random, greedy, rollout),
-    hard@FILE or expert@FILE with weights from `tienlen train`, or grpc://HOST:PORT[/LEVEL]
-    for any AiService.
+    policy (the network's first choice), or grpc://HOST:PORT[/LEVEL] for any AiService.
+    Add @FILE to hard, expert or policy to use weights from `tienlen train`.
     """
     import json
     from contextlib import closing

@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from random import Random
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from tienlen_rules import Move, SeatView
 # The policy's logits are close to utilities on this scale.
 _UTILITY_PER_LOGIT = 0.009
 _HOPELESS_LOGIT = -9.0
+# Always playing the favourite would leave `hard` predictable, and too close to `expert`.
+_HARD_TEMPERATURE = 5.0
 _SOLVER_POSITIONS = 5000
 _WORK_BETWEEN_CLOCK_CHECKS = 1000
 _SWAPS_BEFORE_FIRST_WORLD = 60
@@ -41,10 +44,16 @@ class NetworkPlayer:
         self._weights = weights or Weights.load()
         self._memory = _Memory()
 
-    def choose(self, view: SeatView) -> Move:
-        """`hard`'s move: the policy network's favourite."""
+    def favourite(self, view: SeatView) -> Move:
+        """The policy network's first choice."""
         moves, _ = self._weigh(view)
         return move_of(int(moves[0]))
+
+    def choose(self, view: SeatView, seed: int) -> Move:
+        """`hard`'s move: one that the policy finds plausible, the better ones more often."""
+        moves, logits = self._weigh(view)
+        odds = np.exp(logits / _HARD_TEMPERATURE) * (logits > _HOPELESS_LOGIT)
+        return move_of(Random(seed).choices(moves.tolist(), odds.tolist())[0])
 
     def rank_moves(
         self, view: SeatView, seed: int, work: int, deadline: float = math.inf

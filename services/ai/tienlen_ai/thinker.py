@@ -57,7 +57,7 @@ class Thinker:
         if level is Level.MEDIUM or self._network is None:
             return medium.rank_moves(view)[0]
         if level is Level.HARD:
-            return self._network.choose(view)
+            return self._network.choose(view, seed)
         return (await self._search(self._network, view, seed, seconds))[0]
 
     async def suggest(self, view: SeatView, seconds: float | None) -> list[Move]:

@@ -19,6 +19,7 @@ Player: TypeAlias = Callable[[GameState, int, int], Attempt]
 """Takes a game, the seat to move and a seed. Each passes on only that seat's view."""
 
 _Strategy: TypeAlias = Callable[[SeatView, int], Attempt]
+_POLICY = "policy"
 _REMOTE = "grpc://"
 _REMOTE_SECONDS = 10
 _PLAIN: dict[str, _Strategy] = {
@@ -34,7 +35,7 @@ class ArenaError(Exception):
 
 
 def open_player(name: str, resources: ExitStack) -> Player:
-    """A level, a baseline, `hard@FILE` or `expert@FILE`, or `grpc://HOST:PORT[/LEVEL]`."""
+    """A level, `policy`, a baseline, or `grpc://HOST:PORT[/LEVEL]`. `@FILE` picks weights."""
     name = name.strip()
     if name.lower().startswith(_REMOTE):
         return _remote(name[len(_REMOTE) :], resources)
@@ -50,13 +51,13 @@ def _local(name: str) -> _Strategy:
 
         return Rollout().choose
     level, _, file = name.partition("@")
-    if level.lower() not in (Level.HARD, Level.EXPERT):
-        known = ", ".join([*Level, "random", "greedy", "rollout"])
+    if level.lower() not in (Level.HARD, Level.EXPERT, _POLICY):
+        known = ", ".join([*Level, _POLICY, "random", "greedy", "rollout"])
         raise ArenaError(f"{name!r} is not a player. Choose from {known} or grpc://HOST:PORT.")
-    return _network(Level(level.lower()), file)
+    return _network(level.lower(), file)
 
 
-def _network(level: Level, file: str) -> _Strategy:
+def _network(level: str, file: str) -> _Strategy:
     from tienlen_ai.network_player import NetworkPlayer
     from tienlen_ai.weights import Weights, WeightsError
 
@@ -64,8 +65,10 @@ def _network(level: Level, file: str) -> _Strategy:
         player = NetworkPlayer(Weights.load(Path(file).expanduser()) if file else None)
     except WeightsError as error:
         raise ArenaError(str(error)) from None
-    if level is Level.HARD:
-        return lambda view, _: player.choose(view)
+    if level == _POLICY:
+        return lambda view, _: player.favourite(view)
+    if level == Level.HARD:
+        return player.choose
     # With no clock to stop it, the same deals give the same games on a busy machine.
     return lambda view, seed: player.rank_moves(view, seed, SEARCH_WORK)[0]
 
