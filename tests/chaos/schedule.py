@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 # The players' pace follows from it: a longer turn makes a lighter load.
-TURN_SECONDS = 15
+TURN_SECONDS = 20
 FULL_SECONDS = 300
 REPLICAS = {"lobby": 3, "engine": 2, "ai": 2}
 # About what a fault takes, with mending it and the pause after it.

@@ -69,9 +69,9 @@ class Replica:
 
         self.log = log = EventLog(database, clock, tasks, batch_size)
         seating = Seating(log, engine)
-        self.attendance = Attendance(database, tasks, log)
+        self.attendance = Attendance(database, clock, tasks, log)
         self.lease = lease = Lease(database, clock, engine.health)
-        self.presence = Presence(database, clock, tasks, lease, settings, self.attendance.review)
+        self.presence = Presence(database, clock, tasks, lease, settings, self.attendance.note)
         self.wakeups = Wakeups(database, clock, tasks, log, lease.replica_id)
         self.computers = Computers(log, engine, ai)
         self.timers = Timers(
@@ -135,13 +135,13 @@ class Replica:
             await self.server.set_ready(self.database.health.up and self.engine.health.up)
 
     async def claim_timers(self) -> list["asyncio.Task[None]"]:
-        # Without the engine this replica could do nothing with them, and another may.
-        return await self.timers.claim_due() if self.engine.health.up else []
+        # A replica in trouble would only add to its own load, and another may be well.
+        return [] if self.lease.is_troubled() else await self.timers.claim_due()
 
     async def do_chores(self) -> None:
         await self.presence.tidy()
-        await self.lease.reap(self.attendance.review)
-        self.attendance.retry()
+        await self.lease.reap(self.attendance.note)
+        self.attendance.review()
         await self.challenges.expire()
         await self.accounts.evict_all()
 

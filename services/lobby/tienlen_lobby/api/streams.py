@@ -171,7 +171,8 @@ class Streams:
         """A player who connected just as they were being seated may be shown as disconnected."""
         seat = state.seat_of(start.shown.table, viewer_id)
         if seat is not None and start.shown.table.seats[seat].disconnected:
-            self._attendance.review([viewer_id])
+            self._attendance.note([viewer_id])
+            self._attendance.review()
 
     async def _resume_point(self, feed: Feed, cursor: str) -> StoredEvent | None:
         """The event that a cursor names, if all that follows it can be sent."""

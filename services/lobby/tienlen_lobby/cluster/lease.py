@@ -35,7 +35,7 @@ class Lease:
         now = self._clock.now()
         if silent := self._was_silent(now):
             self._returned_at = now
-        if self._is_troubled(now):
+        if self.is_troubled():
             self._troubled_at = now
         self._failures_seen = self._failures()
         if self._engine.up:
@@ -45,6 +45,11 @@ class Lease:
         self.replicas = await self._database.read(replicas.everyone)
         self._beat_at = now
         return renewed and not silent
+
+    def is_troubled(self) -> bool:
+        """Whether this replica may have failed a player since its last heartbeat."""
+        failed = not self._engine.up or self._failures() > self._failures_seen
+        return failed or self._was_silent(self._clock.now())
 
     def can_tell_who_is_gone(self) -> bool:
         """False just after a database outage, when every lease has lapsed with nobody dead."""
@@ -78,12 +83,12 @@ class Lease:
         None until this replica and theirs have each either beaten since `deadline` or lapsed: one
         that died just before it looks healthy for a while.
         """
+        if self._beat_at < deadline or self.is_troubled():
+            return None
         serving = await self._database.read(replicas.serving, player_ids, self.replica_id)
         # Read second, so that a replica reaped in between is seen by one query or the other.
         outage = await self._database.read(replicas.last_outage, player_ids)
         now = self._clock.now()
-        if self._beat_at < deadline or self._is_troubled(now):
-            return None
         for replica in serving:
             if replica.lease_until <= now:
                 outage = max(outage, replica.lease_until)
@@ -94,11 +99,6 @@ class Lease:
 
     def _failures(self) -> int:
         return self._database.health.failures + self._engine.failures
-
-    def _is_troubled(self, now: int) -> bool:
-        """Whether this replica may have failed a player since its last heartbeat."""
-        failed = not self._engine.up or self._failures() > self._failures_seen
-        return failed or self._was_silent(now)
 
     def _was_silent(self, now: int) -> bool:
         return self._beat_at > 0 and now - self._beat_at > _LONGEST_GAP

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import ColumnElement, and_, insert, or_, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, insert, or_, select, update
 
 from tienlen.v1 import lobby_pb2
 from tienlen.v1.lobby_pb2 import Challenge, ChallengeStatus
@@ -15,6 +15,18 @@ from tienlen_lobby.store.schema import challenges
 # However many a crowd sends, a player's lobby stays a small message.
 _MOST_SHOWN = 50
 _PENDING = challenges.c.closed_at.is_(None)
+_RECENT = (
+    select(challenges)
+    .where(
+        or_(
+            challenges.c.challenger_id == bindparam("player_id"),
+            challenges.c.opponent_id == bindparam("player_id"),
+        ),
+        or_(_PENDING, challenges.c.closed_at >= bindparam("since")),
+    )
+    .order_by(_PENDING.desc(), challenges.c.expires_at.desc())
+    .limit(bindparam("most"))
+)
 
 
 def _involves(player_ids: Collection[str]) -> ColumnElement[bool]:
@@ -26,7 +38,12 @@ def _parties(rows: Sequence[Row]) -> set[str]:
 
 
 async def _find(db: Connection, *conditions: ColumnElement[bool]) -> list[Challenge]:
-    rows = await db.rows(select(challenges).where(*conditions).order_by(challenges.c.expires_at))
+    return await _read(db, await db.rows(select(challenges).where(*conditions)))
+
+
+async def _read(db: Connection, rows: Sequence[Row]) -> list[Challenge]:
+    """Oldest first."""
+    rows = sorted(rows, key=lambda row: row.expires_at)
     people = await players.profiles(db, _parties(rows))
     return [
         Challenge(
@@ -51,10 +68,8 @@ async def answerable(db: Connection, player_id: str, now: int) -> list[Challenge
 
 
 async def recent(db: Connection, player_id: str, closed_since: int) -> list[Challenge]:
-    shown = or_(_PENDING, challenges.c.closed_at >= closed_since)
-    newest = select(challenges.c.id).where(_involves([player_id]), shown)
-    newest = newest.order_by(_PENDING.desc(), challenges.c.expires_at.desc()).limit(_MOST_SHOWN)
-    return await _find(db, challenges.c.id.in_(newest.correlate(None)))
+    wanted = {"player_id": player_id, "since": closed_since, "most": _MOST_SHOWN}
+    return await _read(db, await db.rows(_RECENT, wanted))
 
 
 async def add(db: Connection, challenge: Challenge, now: int) -> None:

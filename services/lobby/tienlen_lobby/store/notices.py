@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterable
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import Text, bindparam, func, insert, select
 
 from tienlen_lobby.store import postgres
 from tienlen_lobby.store.connection import Connection, Notice
@@ -11,6 +11,7 @@ from tienlen_lobby.store.schema import notices
 
 # So that a notice fits in a notification.
 _PLAYERS_PER_NOTICE = 100
+_NOTIFY = select(func.pg_notify(postgres.CHANNEL, bindparam("payload", type_=Text)))
 
 
 async def post(db: Connection, player_ids: Iterable[str], now: int) -> None:
@@ -29,7 +30,7 @@ async def since(db: Connection, moment: int) -> list[Notice]:
 
 
 async def notify(db: Connection, payload: str) -> None:
-    await db.run(select(func.pg_notify(postgres.CHANNEL, payload)))
+    await db.run(_NOTIFY, {"payload": payload})
 
 
 async def purge(db: Connection, before: int) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, and_, delete, exists, or_, select, update
+from sqlalchemy import Select, and_, bindparam, delete, exists, or_, select, update
 
 from tienlen.v1.player_pb2 import Player, Rating
 from tienlen_lobby.store.connection import Connection, Row
@@ -25,6 +25,7 @@ _ACCOUNTS: Select[*tuple[Any, ...]] = (
     .outerjoin(_four, and_(_four.c.player_id == players.c.id, _four.c.seats == 4))
     .where(~players.c.deleted)
 )
+_BY_IDS = _ACCOUNTS.where(players.c.id.in_(bindparam("ids", expanding=True)))
 
 
 class Identity(NamedTuple):
@@ -60,7 +61,7 @@ async def get(db: Connection, player_id: str) -> Account | None:
 
 async def get_all(db: Connection, player_ids: Collection[str]) -> dict[str, Account]:
     """Those of the players who exist."""
-    rows = await db.rows(_ACCOUNTS.where(players.c.id.in_(player_ids))) if player_ids else []
+    rows = await db.rows(_BY_IDS, {"ids": list(player_ids)}) if player_ids else []
     return {row.id: _account(row) for row in rows}
 
 

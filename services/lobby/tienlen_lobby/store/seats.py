@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import delete, func, select
 
-from tienlen.v1.table_pb2 import TABLE_KIND_COMPUTER
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import seats, tables
 
@@ -28,12 +27,6 @@ async def busy(db: Connection, player_ids: Collection[str]) -> set[str]:
 
 async def tables_of(db: Connection, player_id: str) -> Sequence[str]:
     return await db.values(select(seats.c.table_id).where(seats.c.player_id == player_id))
-
-
-async def shared_tables(db: Connection, player_ids: Collection[str]) -> Sequence[str]:
-    """The tables where other people could notice these players come and go."""
-    theirs = select(tables.c.id).join(seats).where(seats.c.player_id.in_(player_ids))
-    return await db.values(theirs.where(tables.c.kind != TABLE_KIND_COMPUTER).distinct())
 
 
 async def count_idle(db: Connection, player_id: str, kind: int) -> int:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import and_, bindparam, delete, func, insert, select, tuple_, update
 
-from tienlen.v1.table_pb2 import Table
+from tienlen.v1.table_pb2 import TABLE_KIND_COMPUTER, Table
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import events, seats, tables
 from tienlen_lobby.stored_pb2 import StoredEvent
@@ -14,13 +14,12 @@ from tienlen_lobby.stored_pb2 import StoredEvent
 KEPT_EVENTS = 256
 _TABLES_PER_PURGE = 50
 
-_LOCK = (
-    select(tables.c.id, tables.c.cursor)
-    .where(tables.c.id.in_(bindparam("ids", expanding=True)))
-    .order_by(tables.c.id)
+_CURSORS = select(tables.c.id, tables.c.cursor).where(
+    tables.c.id.in_(bindparam("ids", expanding=True))
 )
-_LOCK_WAITING = _LOCK.with_for_update(key_share=True)
-_LOCK_SKIPPING = _LOCK.with_for_update(key_share=True, skip_locked=True)
+_LOCK = (
+    select(tables.c.cursor).where(tables.c.id == bindparam("id")).with_for_update(key_share=True)
+)
 _ADVANCE = update(tables).where(tables.c.id == bindparam("table_id"))
 _APPEND = insert(events)
 _NEWEST = (
@@ -32,6 +31,20 @@ _NEWEST = (
 _STATES = select(events.c.body).join(
     tables, and_(events.c.table_id == tables.c.id, events.c.number == tables.c.number)
 )
+_DUE = (
+    select(tables.c.id)
+    .where(tables.c.due_at <= bindparam("now"))
+    .order_by(tables.c.due_at)
+    .limit(bindparam("most"))
+    .with_for_update(key_share=True, skip_locked=True)
+)
+_CLAIM = (
+    update(tables)
+    .where(tables.c.id.in_(_DUE))
+    .values(due_at=bindparam("until"))
+    .returning(tables.c.id)
+)
+_OF_PLAYER = _STATES.join(seats).where(seats.c.player_id == bindparam("player_id"))
 
 
 class Addition(NamedTuple):
@@ -43,6 +56,9 @@ class Addition(NamedTuple):
     @property
     def table(self) -> Table:
         return self.events[-1].shown.table
+
+    def trims_log(self) -> bool:
+        return any(event.shown.number % KEPT_EVENTS == 0 for event in self.events)
 
     def head(self) -> dict[str, Any]:
         last = self.events[-1].shown
@@ -59,14 +75,13 @@ async def create(db: Connection, addition: Addition, listed_at: int | None) -> b
     return True
 
 
-async def lock(db: Connection, table_ids: Collection[str], *, wait: bool) -> dict[str, str]:
-    """Lock tables and give their cursors. Without `wait`, those locked by others are left out."""
-    rows = await db.rows(_LOCK_WAITING if wait else _LOCK_SKIPPING, {"ids": list(table_ids)})
-    return {row.id: row.cursor for row in rows}
+async def lock(db: Connection, table_id: str) -> str | None:
+    """Lock a table, and give its cursor."""
+    return next(iter(await db.values(_LOCK, {"id": table_id})), None)
 
 
 async def cursors(db: Connection, table_ids: Collection[str]) -> dict[str, str]:
-    return {row.id: row.cursor for row in await db.rows(_LOCK, {"ids": list(table_ids)})}
+    return {row.id: row.cursor for row in await db.rows(_CURSORS, {"ids": list(table_ids)})}
 
 
 async def advance(db: Connection, additions: Sequence[Addition]) -> None:
@@ -82,10 +97,9 @@ async def _append(db: Connection, additions: Sequence[Addition]) -> None:
         for event in each.events
     ]
     await db.run(_APPEND, rows)
-    for row in rows:
-        if row["number"] % KEPT_EVENTS == 0:
-            old = events.c.number < row["number"] - KEPT_EVENTS
-            await db.run(delete(events).where(events.c.table_id == row["table_id"], old))
+    for each in filter(Addition.trims_log, additions):
+        old = events.c.number < each.events[-1].shown.number - KEPT_EVENTS
+        await db.run(delete(events).where(events.c.table_id == each.table.id, old))
 
 
 async def close(db: Connection, table_id: str, now: int) -> None:
@@ -105,8 +119,15 @@ async def by_code(db: Connection, code: str) -> str | None:
 
 
 async def of_player(db: Connection, player_id: str) -> list[StoredEvent]:
-    theirs = _STATES.join(seats).where(seats.c.player_id == player_id)
-    return [StoredEvent.FromString(body) for body in await db.values(theirs)]
+    bodies = await db.values(_OF_PLAYER, {"player_id": player_id})
+    return [StoredEvent.FromString(body) for body in bodies]
+
+
+async def shared_by(db: Connection, player_ids: Collection[str]) -> list[StoredEvent]:
+    """The tables where other people could notice these players come and go."""
+    theirs = select(seats.c.table_id).where(seats.c.player_id.in_(player_ids))
+    shared = _STATES.where(tables.c.id.in_(theirs), tables.c.kind != TABLE_KIND_COMPUTER)
+    return [StoredEvent.FromString(body) for body in await db.values(shared)]
 
 
 async def listed(db: Connection, after: tuple[int, str] | None, limit: int) -> list[StoredEvent]:
@@ -124,11 +145,7 @@ async def count_live(db: Connection) -> int:
 
 async def claim_due(db: Connection, now: int, until: int, limit: int) -> Sequence[str]:
     """Take tables that are due. If this replica does nothing, they are due again at `until`."""
-    due = select(tables.c.id).where(tables.c.due_at <= now).order_by(tables.c.due_at).limit(limit)
-    claim = update(tables).where(
-        tables.c.id.in_(due.with_for_update(key_share=True, skip_locked=True))
-    )
-    return await db.values(claim.values(due_at=until).returning(tables.c.id))
+    return await db.values(_CLAIM, {"now": now, "until": until, "most": limit})
 
 
 async def put_off(db: Connection, table_id: str, cursor: str, until: int) -> None:

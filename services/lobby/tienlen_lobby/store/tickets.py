@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from tienlen.v1 import lobby_pb2
 from tienlen.v1.lobby_pb2 import Ticket
@@ -14,6 +14,7 @@ from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import tickets
 
 _WAITING = tickets.c.closed_at.is_(None)
+_OF_PLAYER = select(tickets).where(tickets.c.player_id == bindparam("player_id"))
 
 
 class Waiting(NamedTuple):
@@ -44,7 +45,7 @@ async def put(db: Connection, player_id: str, ticket: Ticket, rating: int, now: 
 
 
 async def recent(db: Connection, player_id: str, closed_since: int) -> Ticket | None:
-    row = await db.row(select(tickets).where(tickets.c.player_id == player_id))
+    row = await db.row(_OF_PLAYER, {"player_id": player_id})
     if row is None or (row.closed_at is not None and row.closed_at < closed_since):
         return None
     return Ticket(

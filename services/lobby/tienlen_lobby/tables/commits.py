@@ -9,6 +9,7 @@ from tienlen_lobby.batcher import Batcher
 from tienlen_lobby.players import ratings
 from tienlen_lobby.players.standing import require_standing
 from tienlen_lobby.store import (
+    batches,
     challenges,
     hands,
     notices,
@@ -21,7 +22,7 @@ from tienlen_lobby.store import (
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.database import Database
 from tienlen_lobby.store.players import Account
-from tienlen_lobby.store.receipts import AlreadyDone, Receipt
+from tienlen_lobby.store.receipts import Receipt
 from tienlen_lobby.tables import state
 from tienlen_lobby.tables.draft import Draft
 from tienlen_lobby.tables.projection import summary
@@ -45,18 +46,19 @@ class Commits:
 
     async def commit(self, change: Change) -> bool:
         """False, with nothing changed, if the table has moved on since the draft was begun."""
-        if not _reaches_beyond_table(change.draft):
-            committed = await self._together.submit(change)
-            if committed is not None:
-                return committed
+        draft = change.draft
+        entry = batches.Entry(
+            draft.before.shown.cursor, _addition(draft), change.receipt, change.result
+        )
+        simple = not _reaches_beyond_table(draft) and not entry.addition.trims_log()
+        if simple and await self._together.submit(entry):
+            return True
+        # Whatever a batch leaves out goes alone, where it cannot hold up or fail the others.
         return await self._database.write(_commit_alone, change)
 
-    async def _commit_together(self, changes: list[Change]) -> Sequence[bool | None]:
-        """None for a change that must go alone, so that it cannot hold up or fail the others."""
-        try:
-            return await self._database.write(_commit_batch, changes)
-        except AlreadyDone:
-            return [None] * len(changes)
+    async def _commit_together(self, entries: list[batches.Entry]) -> Sequence[bool]:
+        committed = await batches.commit(self._database, entries)
+        return [entry.table_id in committed for entry in entries]
 
 
 async def insert_table(db: Connection, draft: Draft, accounts: Mapping[str, Account]) -> bool:
@@ -94,24 +96,11 @@ def _changes_lobbies(draft: Draft) -> bool:
     return not same_people or summary(before) != summary(after)
 
 
-async def _commit_batch(db: Connection, changes: list[Change]) -> list[bool | None]:
-    cursors = await tables.lock(db, [each.draft.table.id for each in changes], wait=False)
-    outcomes = [
-        cursors[draft.table.id] == draft.before.shown.cursor if draft.table.id in cursors else None
-        for draft, _, _ in changes
-    ]
-    current = [change for change, outcome in zip(changes, outcomes, strict=True) if outcome]
-    if current:
-        await receipts.keep_all(db, [(r, result) for _, r, result in current if r is not None])
-        await tables.advance(db, [_addition(change.draft) for change in current])
-    return outcomes
-
-
 async def _commit_alone(db: Connection, change: Change) -> bool:
     draft, table_id = change.draft, change.draft.table.id
     everyone = [*draft.before.shown.table.seats, *draft.table.seats]
     accounts = await players.lock(db, {s.player.id for s in everyone if s.HasField("player")})
-    if await tables.lock(db, [table_id], wait=True) != {table_id: draft.before.shown.cursor}:
+    if await tables.lock(db, table_id) != draft.before.shown.cursor:
         return False
     await receipts.keep(db, change.receipt, change.result)
     for index, event in enumerate(draft.events):

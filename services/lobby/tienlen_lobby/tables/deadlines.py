@@ -12,7 +12,7 @@ from tienlen_lobby.tables.event_log import EventLog
 from tienlen_lobby.upstream import Engine
 
 TIMEOUTS_TO_FORFEIT = 3
-_UNTIL_WE_KNOW = 250
+_UNTIL_WE_KNOW = 500
 
 
 class Deadlines:

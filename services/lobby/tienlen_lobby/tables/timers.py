@@ -16,7 +16,8 @@ from tienlen_lobby.tables.event_log import EventLog
 from tienlen_lobby.tasks import Tasks
 from tienlen_runtime.logs import adopt_request_id
 
-_MOST_CLAIMED = 100
+# After an outage every table is due at once. Players' own calls must still get through.
+_MOST_CLAIMED = 20
 
 
 class Timers:
