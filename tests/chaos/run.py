@@ -17,6 +17,8 @@ from tests.chaos.stalls import stall
 TABLES = 200
 _AT_ONCE = 8
 _SETTLE_SECONDS = 2
+# On each side of the time in which a kill's stalls are measured, so that they are its own.
+_CLEARANCE_SECONDS = 3
 # Once all is mended, tables are given up as stuck when none has moved for this long.
 _SILENCE_SECONDS = 4 * TURN_SECONDS
 _LONGEST_FINISH_SECONDS = 600
@@ -84,14 +86,19 @@ async def _inflict(cluster: Cluster, faults: list[Fault]) -> dict[float, float]:
     kills = {}
     for number, fault in enumerate(faults, start=1):
         cluster.check_alive()
+        measured = (fault.kind, fault.service) == (Kind.KILL, "lobby")
+        if measured:
+            await asyncio.sleep(_CLEARANCE_SECONDS)
         victims = await asyncio.to_thread(cluster.victims, fault)
         now, load = time.monotonic(), os.getloadavg()[0]
         ports = " ".join(f":{victim.port}" for victim in victims)
         _say(f"load {load:4.1f}  fault {number}/{len(faults)}  {fault} {ports}")
-        if (fault.kind, fault.service) == (Kind.KILL, "lobby"):
+        if measured:
             kills[now] = load
         await asyncio.to_thread(cluster.inflict, fault, victims)
         await asyncio.sleep(_SETTLE_SECONDS)
+        if measured:
+            await asyncio.sleep(now + LONGEST_THOUGHT + _CLEARANCE_SECONDS - time.monotonic())
     return kills
 
 
