@@ -37,6 +37,16 @@ async def test_a_stream_resumes_from_its_cursor_on_any_replica(world):
     assert stream.happenings() == ["move_made"] * len(table.last_hand.record.moves) + ["hand_ended"]
 
 
+async def test_a_resume_with_no_news_answers_at_once_and_brings_the_lobby_after(world, monkeypatch):
+    monkeypatch.setattr("tienlen_lobby.api.streams._RESUMED_LOBBY_SECONDS", (0.5, 0.5))
+    an = await world.guest()
+    table_id = (await an.PlayComputer()).table.id
+    cursor = (await an.GetTable(table_id=table_id)).snapshot.cursor
+    stream = an.WatchTable(table_id=table_id, cursor=cursor)
+    await stream.until(lambda: stream.lobbies)
+    assert [message.WhichOneof("update") for message in stream.messages] == ["heartbeat", "lobby"]
+
+
 @pytest.mark.settings(max_stream_backlog=2)
 async def test_a_cursor_that_cannot_be_served_gets_a_snapshot(world):
     table_id, people = await dealt_challenge(world)
@@ -141,7 +151,7 @@ async def test_a_resume_is_not_ended_by_a_departure_that_has_since_been_undone(w
     await friend.LeaveTable(table_id=table_id)
     await friend.JoinPrivateTable(code=before.table.code)
     stream = friend.WatchTable(table_id=table_id, cursor=before.cursor)
-    await stream.until(lambda: stream.lobbies)
+    await stream.until(lambda: len(stream.events) == 2)
     assert [event.table.HasField("my_seat") for event in stream.events] == [False, True]
     await friend.LeaveTable(table_id=table_id)
     assert await stream.ended() == "OK"

@@ -5,6 +5,7 @@ a slow reader costs no memory, and holds nobody up.
 """
 
 import asyncio
+import math
 import random
 import time
 from collections import defaultdict
@@ -38,6 +39,8 @@ from tienlen_runtime.errors import ApiError
 
 Response = TypeVar("Response", WatchLobbyResponse, WatchTableResponse)
 
+_RESUMED_LOBBY_SECONDS = (2, 8)
+
 
 class _Reader:
     """One open stream."""
@@ -48,6 +51,20 @@ class _Reader:
         self.lobby_changed = True
         self.lobby_sent: bytes | None = None
         self.sent_at = time.monotonic()
+
+    def note_lobby_change(self) -> None:
+        self.lobby_changed = True
+        self.woken.set()
+
+    def put_off_lobby(self) -> None:
+        """Open with a heartbeat, and read the lobby in a few seconds.
+
+        When a replica dies its streams all resume at once, and their tables should come first.
+        """
+        self.lobby_changed = False
+        self.sent_at = -math.inf
+        delay = random.uniform(*_RESUMED_LOBBY_SECONDS)
+        asyncio.get_running_loop().call_later(delay, self.note_lobby_change)
 
 
 class Streams:
@@ -71,8 +88,7 @@ class Streams:
     def lobbies_changed(self, player_ids: Sequence[str]) -> None:
         for player_id in player_ids:
             for reader in self._readers.get(player_id, ()):
-                reader.lobby_changed = True
-                reader.woken.set()
+                reader.note_lobby_change()
 
     async def lobby(
         self, player_id: str, platform: int, call: Call
@@ -97,7 +113,9 @@ class Streams:
                     await self._log.current(feed.table_id)
                 self._correct_attendance(start, viewer_id)
                 last = await self._resume_point(feed, request.cursor)
-                if last is None:
+                if last is not None:
+                    reader.put_off_lobby()
+                else:
                     last = start
                     yield self._stamp(
                         reader, WatchTableResponse(snapshot=snapshot(start, viewer_id))
