@@ -58,7 +58,9 @@ async def test_a_hand_is_played_verified_saved_and_followed_by_another(
         await person.until(lambda: ranks in map(str.split, person.screen.splitlines()))
 
         await person.plays_to_the_end()
-        await person.sees("1st", "2nd", "✓ This deal was verified", "Score +", "Score -")
+        # A cut can cancel out the point for a place.
+        scores = [f"Score {n:+}" if n else "Score 0" for n in (s.score for s in person.table.seats)]
+        await person.sees("1st", "2nd", "✓ This deal was verified", *scores)
         await person.press("s")
         await person.sees("tienlen verify tienlen-")
         (saved,) = re.findall(r"tienlen verify (\S+)", person.screen)
