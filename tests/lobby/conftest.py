@@ -1,9 +1,12 @@
+import re
+
 import pytest
 import structlog
 from structlog.testing import capture_logs
 
 from tests.lobby.world import running_world
 from tests.support.postgres import Postgres
+from tienlen_lobby.store import postgres as driver
 
 
 @pytest.fixture(scope="session")
@@ -13,9 +16,14 @@ def postgres():
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.system)])
-def database_url(request, tmp_path):
+def database_url(request, tmp_path, monkeypatch):
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path}/lobby.db"
+    # On a busy machine this process can stall for longer than a replica may, and the bare calls
+    # of these tests are not retried. The test of a frozen replica keeps the real limits.
+    monkeypatch.setattr(driver, "BEGIN", re.sub(r"'\ds'", "'60s'", driver.BEGIN))
+    monkeypatch.setattr(driver, "_CONNECT_SECONDS", 60)
+    monkeypatch.setattr(driver, "_STATEMENT_SECONDS", 60)
     return request.getfixturevalue("postgres").new_database()
 
 
@@ -24,6 +32,7 @@ def logs():
     """What the services log. A test in which they log an error fails."""
     with capture_logs([structlog.processors.format_exc_info]) as lines:
         yield lines
+    print(*(line for line in lines if line["log_level"] == "warning"), sep="\n")
     errors = [line.get("exception", line) for line in lines if line["log_level"] == "error"]
     assert not errors, errors[0]
 
