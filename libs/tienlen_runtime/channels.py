@@ -5,7 +5,7 @@ from typing import TypeVar
 import grpc
 
 from tienlen_runtime import tracing
-from tienlen_runtime.errors import REASON_TRAILER, STATUS_CODES, ApiError
+from tienlen_runtime.errors import OUTAGE_MESSAGE, REASON_TRAILER, STATUS_CODES, ApiError
 from tienlen_runtime.logs import REQUEST_ID_HEADER, log, request_id
 
 # With these, a frozen peer is noticed in 15 s.
@@ -66,4 +66,4 @@ def _as_refusal(error: grpc.aio.AioRpcError) -> ApiError:
     if reason in STATUS_CODES:
         return ApiError(reason, error.details() or "")
     log.debug("outgoing call failed", code=error.code().name, cause=error.details())
-    return ApiError("UNAVAILABLE", "The game is unavailable for a moment. Try again.")
+    return ApiError("UNAVAILABLE", OUTAGE_MESSAGE)

@@ -9,6 +9,8 @@ from tienlen.v1.errors_pb2 import ErrorReason, Refusal
 
 DOMAIN = "tienlen"
 REASON_TRAILER = "tienlen-reason"
+# What a player is told of any outage. It names no internal address or cause.
+OUTAGE_MESSAGE = "The game is unavailable for a moment. Try again."
 _PREFIX = "ERROR_REASON_"
 # Trailers over 8 KiB make gRPC clients drop the status, and a message may quote its input.
 _MAX_MESSAGE_LENGTH = 400

@@ -8,7 +8,7 @@ from connectrpc.errors import ConnectError
 from google.rpc.status_pb2 import Status
 from protobuf.wkt import Any as ConnectAny
 
-from tienlen_runtime.errors import REASON_TRAILER, ApiError
+from tienlen_runtime.errors import OUTAGE_MESSAGE, REASON_TRAILER, ApiError
 from tienlen_runtime.logs import log
 
 _DETAILS_TRAILER = "grpc-status-details-bin"
@@ -71,4 +71,4 @@ def _from_lobby(error: grpc.aio.AioRpcError) -> ConnectError:
             return ConnectError(Code.UNIMPLEMENTED, "This server does not offer that call.")
         case grpc.StatusCode.RESOURCE_EXHAUSTED:
             return refusal("LIMIT_REACHED", "The request is too large.")
-    return refusal("UNAVAILABLE", "The game is unavailable for a moment. Try again.")
+    return refusal("UNAVAILABLE", OUTAGE_MESSAGE)

@@ -15,7 +15,7 @@ from tienlen_lobby.metrics import DATABASE_IN_USE, DATABASE_POOL_SIZE
 from tienlen_lobby.store import postgres, sqlite
 from tienlen_lobby.store.connection import Connection, Notice
 from tienlen_lobby.tasks import Tasks
-from tienlen_runtime.errors import ApiError, StartupError
+from tienlen_runtime.errors import OUTAGE_MESSAGE, ApiError, StartupError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -32,7 +32,7 @@ class DatabaseUnavailable(ApiError):
     """If a commit was under way, it may or may not have happened."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__("UNAVAILABLE", "The game is unavailable for a moment. Try again.")
+        super().__init__("UNAVAILABLE", OUTAGE_MESSAGE)
         self.cause = cause
 
 

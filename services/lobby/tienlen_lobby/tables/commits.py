@@ -77,9 +77,8 @@ def already_at_table() -> ApiError:
 def _addition(draft: Draft) -> tables.Addition:
     due_at = state.due_at(draft.state)
     if due_at is not None and state.computer_to_move(draft.state):
-        due_at += (
-            CLAIM_LEASE  # This replica will make the move. Others step in only if it fails to.
-        )
+        # This replica will make the move. Others step in only if it fails to.
+        due_at += CLAIM_LEASE
     return tables.Addition(draft.events, due_at)
 
 
