@@ -14,6 +14,7 @@ from tienlen_cli.commands.ai import ai
 from tienlen_cli.commands.arena import arena
 from tienlen_cli.commands.engine import engine
 from tienlen_cli.commands.gateway import gateway
+from tienlen_cli.commands.loadtest import loadtest
 from tienlen_cli.commands.lobby import lobby
 from tienlen_cli.commands.migrate import migrate
 from tienlen_cli.commands.moves import moves
@@ -32,7 +33,7 @@ _OWN_PARSER = {"allow_extra_args": True, "ignore_unknown_options": True}
 app.command()(play)
 app.command()(serve)
 app.command(context_settings=_OWN_PARSER, add_help_option=False)(moves)
-for command in (perft, verify, arena, train, engine, lobby, ai, gateway, migrate):
+for command in (perft, verify, arena, train, loadtest, engine, lobby, ai, gateway, migrate):
     app.command()(command)
 app.add_typer(admin, name="admin")
 

@@ -13,6 +13,7 @@ from tienlen_runtime.errors import StartupError
 from tienlen_runtime.logs import configure_logs
 from tienlen_runtime.metrics import measure_loop_lag, serve_metrics
 from tienlen_runtime.settings import ServiceSettings, load_settings
+from tienlen_runtime.tuning import allow_open_files, run_on_fast_loop
 
 Settings = TypeVar("Settings", bound=ServiceSettings)
 
@@ -29,8 +30,9 @@ def run_service(
     try:
         settings = load_settings(settings_type)
         configure_logs(name, settings)
-        with _traced(name, settings), asyncio.Runner(loop_factory=_new_loop) as runner:
-            runner.run(_run_until_stopped(settings, serve))
+        allow_open_files()
+        with _traced(name, settings):
+            run_on_fast_loop(_run_until_stopped(settings, serve))
     except StartupError as error:
         sys.exit(f"tienlen {name}: {error}")
 
@@ -74,11 +76,3 @@ def _await_end_of_stdin(then: Callable[[], None]) -> None:
     while os.read(0, 4096):
         pass
     then()
-
-
-def _new_loop() -> asyncio.AbstractEventLoop:
-    if sys.platform == "win32":
-        return asyncio.new_event_loop()
-    import uvloop
-
-    return uvloop.new_event_loop()

@@ -1,0 +1,1 @@
+"""Real clients that play real hands against a server, for `tienlen loadtest` and the benchmarks."""

@@ -1,0 +1,148 @@
+"""Many tables on one or more replicas: opening them, keeping them alive, and measuring them."""
+
+import asyncio
+import gc
+import random
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
+
+from tienlen import Client, Exchange, LimitError, TienlenError
+from tienlen.v1.account_service_pb2 import Limits
+from tienlen_cli.failures import CommandError
+from tienlen_cli.load.table import PlayedTable
+from tienlen_cli.load.trial import Figures, Trial
+
+_OPENING_AT_ONCE = 16
+# About one hand, so that the tables do not all deal, and all finish, at the same moment.
+_MOST_HEAD_START = 20
+_WIND_DOWN_SECONDS = 10
+
+
+class Crowd:
+    """Tables whose seats alternate between `servers`. Make one with `gathered`."""
+
+    def __init__(self, servers: Sequence[str], limits: Limits, *, tls: bool) -> None:
+        self._servers, self._limits, self._tls = servers, limits, tls
+        self._tables: list[PlayedTable] = []
+        self._idlers: list[asyncio.Task[None]] = []
+        self._trial: Trial | None = None
+        self._trial_due = asyncio.Event()
+
+    async def add_tables(self, count: int) -> None:
+        numbers = iter(range(len(self._tables), len(self._tables) + count))
+
+        async def open_each() -> None:
+            for number in numbers:
+                await self._add_table(number)
+
+        try:
+            async with asyncio.TaskGroup() as openers:
+                for _ in range(_OPENING_AT_ONCE):
+                    openers.create_task(open_each())
+        except* LimitError as refusals:
+            raise CommandError(
+                f"{refusals.exceptions[0]} Each table signs up two guests; "
+                "docs/performance.md lists the limits to raise for a load test."
+            ) from None
+        except* TienlenError as failures:
+            raise failures.exceptions[0] from None
+
+    async def measure(self, seconds: float, rate: float | None = None) -> Figures:
+        """Play `rate` moves a second in all, or with None, each as soon as the last was seen."""
+        # A table's moves are shared by two players, so this keeps each well within their limit.
+        shortest = 1 / self._limits.calls_per_second
+        period = len(self._tables) / rate if rate else shortest
+        self._trial_due.set()
+        await asyncio.gather(*self._idlers)
+        with _short_collections():
+            self._trial = trial = Trial(seconds, period, paced=rate is not None)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds + _WIND_DOWN_SECONDS):
+                    await asyncio.gather(*map(trial.play, self._tables))
+            self._trial = None
+        self._trial_due.clear()
+        self._idlers = [asyncio.create_task(self._idle(table)) for table in self._tables]
+        return trial.figures()
+
+    def check_rate(self, tables: int, rate: float) -> None:
+        """Refuse a pace at which the turn clock, not the players, would make the moves."""
+        turn_seconds = self._limits.turn_time.ToMilliseconds() / 1000
+        if tables / rate >= turn_seconds:
+            raise CommandError(
+                f"at {rate:g} moves a second, each of {tables} tables would wait longer than the "
+                f"server's {turn_seconds:g} s turn; raise --rate above {tables / turn_seconds:g}"
+            )
+
+    async def disperse(self) -> None:
+        for idler in self._idlers:
+            idler.cancel()
+        await asyncio.gather(*self._idlers, return_exceptions=True)
+        tables = iter(self._tables)
+
+        async def leave_each() -> None:
+            for table in tables:
+                with suppress(TienlenError):
+                    await table.leave()
+
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_WIND_DOWN_SECONDS):
+                await asyncio.gather(*(leave_each() for _ in range(_OPENING_AT_ONCE)))
+        for table in self._tables:
+            await table.hang_up()
+
+    async def _add_table(self, number: int) -> None:
+        chance = random.Random(number)
+        table = PlayedTable((self._client(2 * number), self._client(2 * number + 1)), chance)
+        self._tables.append(table)
+        await table.open(f"Load {number}")
+        for _ in range(chance.randrange(_MOST_HEAD_START)):
+            await table.reach_turn()
+            await table.move()
+        await table.reach_turn()
+        self._idlers.append(asyncio.create_task(self._idle(table)))
+
+    def _client(self, number: int) -> Client:
+        address = self._servers[number % len(self._servers)]
+        return Client(address, tls=self._tls, on_exchange=self._count_failure)
+
+    def _count_failure(self, exchange: Exchange) -> None:
+        failure = exchange.outcome
+        routine = ("STREAM_EXPIRED", "TOKEN_EXPIRED")
+        if self._trial and isinstance(failure, TienlenError) and failure.reason not in routine:
+            self._trial.errors[failure.reason] += 1
+
+    async def _idle(self, table: PlayedTable) -> None:
+        """Move just often enough to stay ahead of the turn clock, until a trial is due."""
+        turn_seconds = self._limits.turn_time.ToMilliseconds() / 1000
+        while not table.has_ended:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(turn_seconds * random.uniform(0.1, 0.5)):
+                    await self._trial_due.wait()
+                    return
+            with suppress(TienlenError):
+                await table.move()
+                await table.reach_turn()
+
+
+@asynccontextmanager
+async def gathered(servers: Sequence[str], *, tls: bool = False) -> AsyncIterator[Crowd]:
+    """A crowd with no tables yet. On the way out its players leave their tables and hang up."""
+    for address in servers:
+        async with Client(address, tls=tls) as client:
+            limits = (await client.server_info()).limits
+    crowd = Crowd(servers, limits, tls=tls)
+    try:
+        yield crowd
+    finally:
+        await crowd.disperse()
+
+
+@contextmanager
+def _short_collections() -> Iterator[None]:
+    """Garbage collection over thousands of clients would stall them, and read as latency."""
+    gc.collect()
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
