@@ -10,8 +10,10 @@ import signal
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, Self
 
 from tests.support.processes import START_SECONDS, free_port
 
@@ -19,7 +21,7 @@ USER, PASSWORD = "tienlen", "p@ss word"
 _PASSWORD_IN_URL = "p%40ss%20word"
 
 
-def _program(name):
+def _program(name: str) -> str:
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), key=lambda p: float(p.parent.name))
     places = [*map(str, reversed(debian)), os.environ["PATH"], "/usr/sbin"]
     found = shutil.which(name, path=os.pathsep.join(places))
@@ -28,7 +30,7 @@ def _program(name):
     return found
 
 
-def _not_root():
+def _not_root() -> dict[str, Any]:
     """Both servers refuse to run as root."""
     if os.geteuid() != 0:
         return {}
@@ -39,17 +41,21 @@ def _not_root():
 class Postgres:
     """A cluster in a temporary folder. Use it as a context manager. Keywords are its settings."""
 
-    def __init__(self, **settings):
+    def __init__(self, **settings: object) -> None:
         self.port = free_port()
         self.settings = {"max_connections": 200, "unix_socket_directories": "", **settings}
         self.directory = Path(tempfile.mkdtemp(prefix="tienlen-postgres-"))
-        self.process = None
+        self.process: subprocess.Popen[bytes]
         self._databases = 0
         self._give_to_server(self.directory)
 
-    def __enter__(self):
+    @property
+    def pid(self) -> int:
+        return self.process.pid
+
+    def __enter__(self) -> Self:
         data = self.directory / "data"
-        initdb = [_program("initdb"), "-D", data, "-U", "postgres", "-E", "UTF8", "--no-sync"]
+        initdb = [_program("initdb"), "-D", str(data), "-U", "postgres", "-E", "UTF8", "--no-sync"]
         subprocess.run(
             [*initdb, "--no-locale"], check=True, capture_output=True, cwd="/", **_not_root()
         )
@@ -59,18 +65,18 @@ class Postgres:
         self.sql(f"CREATE ROLE {USER} LOGIN PASSWORD '{PASSWORD}'")
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         self.process.send_signal(signal.SIGQUIT)
         self.process.wait(30)
         shutil.rmtree(self.directory)
 
-    def start(self):
+    def start(self) -> None:
         """Start it, or recover it after `crash`, and block until it takes connections."""
         options = [f"--{name}={value}" for name, value in self.settings.items()]
         command = [_program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self.port)]
         self.process = self._serve([*command, *options], self.port)
 
-    def crash(self):
+    def crash(self) -> None:
         """kill -9 the server and each of its processes."""
         pid = self.process.pid
         self.process.send_signal(signal.SIGSTOP)
@@ -80,24 +86,24 @@ class Postgres:
         self.process.kill()
         self.process.wait()
 
-    def new_database(self):
+    def new_database(self) -> str:
         """The URL of an empty database that the unprivileged user owns."""
         self._databases += 1
         name = f"tienlen_{self._databases}"
         self.sql(f"CREATE DATABASE {name} OWNER {USER}")
         return f"postgresql://{USER}:{_PASSWORD_IN_URL}@127.0.0.1:{self.port}/{name}"
 
-    def sql(self, statement):
+    def sql(self, statement: str) -> str:
         """Run a statement as the superuser, and give what it printed."""
         url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
         return self.client("psql", "-XAtc", statement, url).strip()
 
-    def client(self, program, *arguments):
+    def client(self, program: str, *arguments: str | Path) -> str:
         """Run one of PostgreSQL's own programs, such as pg_dump."""
         command = [_program(program), *arguments]
         return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
-    def put_file(self, name, content):
+    def put_file(self, name: str, content: bytes) -> Path:
         """Write a file that only the server can read, and give its path."""
         path = self.directory / name
         path.write_bytes(content)
@@ -106,7 +112,7 @@ class Postgres:
         return path
 
     @contextmanager
-    def pgbouncer(self, url):
+    def pgbouncer(self, url: str) -> Iterator[str]:
         """The same database through PgBouncer in transaction mode, on two server sessions."""
         port = free_port()
         users = self.put_file("users.txt", f'"{USER}" "{PASSWORD}"\n'.encode())
@@ -132,11 +138,11 @@ class Postgres:
             process.kill()
             process.wait()
 
-    def _give_to_server(self, path):
+    def _give_to_server(self, path: Path) -> None:
         if owner := _not_root():
             os.chown(path, owner["user"], owner["group"])
 
-    def _serve(self, command, port):
+    def _serve(self, command: Sequence[str | Path], port: int) -> "subprocess.Popen[bytes]":
         log_path = self.directory / "server.log"
         probe = [_program("pg_isready"), "-q", "-h", "127.0.0.1", "-p", str(port), "-U", "postgres"]
         deadline, process = time.monotonic() + START_SECONDS, None
@@ -150,5 +156,6 @@ class Postgres:
             time.sleep(0.1)
             if subprocess.run(probe).returncode == 0:
                 return process
-        process.kill()
+        if process:
+            process.kill()
         raise RuntimeError(f"{command[0]} did not start:\n{log_path.read_text()[-2000:]}")

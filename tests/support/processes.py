@@ -9,8 +9,11 @@ import subprocess
 import sys
 import time
 import urllib.request
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
 
 START_SECONDS = 90
 # Below the range from which the system picks ports of its own, for port 0 and for connections.
@@ -19,7 +22,7 @@ _claims = ExitStack()
 atexit.register(_claims.close)
 
 
-def free_port():
+def free_port() -> int:
     """A free TCP port that stays the caller's, even while nothing listens on it.
 
     The UDP port of the same number is held as the claim, so that test processes that run side by
@@ -40,7 +43,7 @@ class Service:
     It keeps its address across restarts, and appends its logs to `log_path`.
     """
 
-    def __init__(self, name, directory, **settings):
+    def __init__(self, name: str, directory: Path, **settings: object) -> None:
         self.name = name
         self.port = free_port()
         self.address = f"127.0.0.1:{self.port}"
@@ -52,9 +55,13 @@ class Service:
             "exit_with_stdin": True,
             **settings,
         }
-        self.process = None
+        self.process: subprocess.Popen[bytes]
 
-    def start(self):
+    @property
+    def pid(self) -> int:
+        return self.process.pid
+
+    def start(self) -> Self:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("TIENLEN_")}
         ours = {f"TIENLEN_{key.upper()}": str(value) for key, value in self.settings.items()}
         with self.log_path.open("ab") as log:
@@ -67,7 +74,7 @@ class Service:
             )
         return self
 
-    def wait_ready(self):
+    def wait_ready(self) -> Self:
         """Block until it serves. The metrics port is the last thing that a service opens."""
         deadline = time.monotonic() + START_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:
@@ -79,12 +86,12 @@ class Service:
                 return self
         raise RuntimeError(f"{self.name} did not start:\n{self.log_path.read_text()}")
 
-    def metrics(self):
+    def metrics(self) -> str:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with direct.open(f"http://{self.metrics_address}/metrics", timeout=10) as reply:
-            return reply.read().decode()
+            return str(reply.read().decode())
 
-    def stop(self, how=signal.SIGTERM):
+    def stop(self, how: signal.Signals = signal.SIGTERM) -> int:
         """Signal it, wait for it, and return its exit status."""
         self.process.send_signal(signal.SIGCONT)
         self.process.send_signal(how)
@@ -92,15 +99,16 @@ class Service:
             return self.process.wait(30)
         finally:
             self.process.kill()
-            self.process.stdin.close()
+            if self.process.stdin:
+                self.process.stdin.close()
 
-    def kill(self):
+    def kill(self) -> int:
         return self.stop(signal.SIGKILL)
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         return self.start()
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         self.kill()
 
 
@@ -112,7 +120,7 @@ class Stack:
 
 
 @contextmanager
-def running_stack(directory, **lobby_settings):
+def running_stack(directory: Path, **lobby_settings: object) -> Iterator[Stack]:
     """An engine, an AI that compiles nothing, and a lobby on SQLite, all serving."""
     engine = Service("engine", directory)
     ai = Service("ai", directory, ai_max_level="medium")
