@@ -10,7 +10,6 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from sqlalchemy import text
-from sqlalchemy.exc import IntegrityError
 
 from tests.lobby.games import deal, dealt_challenge, move, on_turn, play, play_out, private_table
 from tests.lobby.people import outcome, refused
@@ -20,7 +19,8 @@ from tests.support.processes import free_port
 from tienlen_lobby.admin import migrate_database
 from tienlen_lobby.server import serve
 from tienlen_lobby.settings import LobbySettings
-from tienlen_lobby.store.postgres import connect_arguments
+from tienlen_lobby.store.connection import Conflict
+from tienlen_lobby.store.postgres_urls import connect_arguments
 from tienlen_lobby.store.schema import metadata
 from tienlen_runtime.errors import StartupError
 from tienlen_wire import verify_record
@@ -35,13 +35,13 @@ async def test_the_migrations_build_the_schema_that_the_code_uses(world):
     def differences(connection):
         return compare_metadata(MigrationContext.configure(connection), metadata)
 
-    assert await world.replicas[0].database.read(lambda db: db.run_sync(differences)) == []
+    assert await world.replicas[0].database.driver.run_on_sqlalchemy(differences) == []
 
 
 async def test_the_database_itself_refuses_a_second_table_with_people(world):
     _, (an, _) = await dealt_challenge(world)
     await an.PlayComputer()
-    with pytest.raises(IntegrityError):
+    with pytest.raises(Conflict):
         await world.sql("UPDATE seats SET busy = true")
 
 
@@ -119,7 +119,7 @@ async def test_postgres_needs_a_signing_key_and_a_migration(postgres):
 async def test_a_hand_completes_through_pgbouncer_in_transaction_mode(postgres, logs):
     with postgres.pgbouncer(postgres.new_database()) as url:
         async with running_world(url, turn_seconds=600) as world:
-            assert all(replica.database.pooled for replica in world.replicas)
+            assert all(replica.database.driver.pooled for replica in world.replicas)
             table_id, people = await dealt_challenge(world)
             hand = await play_out(table_id, people)
             assert all(replica.database.health.failures == 0 for replica in world.replicas)

@@ -26,8 +26,9 @@ from tienlen_lobby.players.sign_in import SignIn
 from tienlen_lobby.players.tokens import AccessTokens
 from tienlen_lobby.receipts import Receipts
 from tienlen_lobby.settings import LobbySettings
-from tienlen_lobby.store import postgres, presence, tables
+from tienlen_lobby.store import presence, tables
 from tienlen_lobby.store.database import Database
+from tienlen_lobby.store.postgres import Postgres
 from tienlen_lobby.tables.attendance import Attendance
 from tienlen_lobby.tables.computers import Computers
 from tienlen_lobby.tables.deadlines import Deadlines
@@ -119,9 +120,11 @@ class Replica:
         every(_CHORE_SECONDS, self.do_chores)
         every(_COUNT_SECONDS, self.take_census)
         every(_SWEEP_SECONDS, self.sweep)
-        every(_POLL_SECONDS_WHEN_DEAF if self.database.pooled else _POLL_SECONDS, self.wakeups.poll)
-        if self.database.postgres_arguments and not self.database.pooled:
-            self.tasks.forever(postgres.listen(self.database.postgres_arguments, self.wakeups.hear))
+        driver = self.database.driver
+        deaf = isinstance(driver, Postgres) and driver.pooled
+        every(_POLL_SECONDS_WHEN_DEAF if deaf else _POLL_SECONDS, self.wakeups.poll)
+        if isinstance(driver, Postgres) and not deaf:
+            self.tasks.forever(driver.listen(self.wakeups.hear))
 
     def stop_background_work(self) -> None:
         """The lease is left to lapse, so that players moving to another replica stay online."""

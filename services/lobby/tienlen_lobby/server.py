@@ -7,8 +7,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from tienlen_lobby.clock import Clock
 from tienlen_lobby.replica import Replica
 from tienlen_lobby.settings import LobbySettings
-from tienlen_lobby.store import migrate, sessions, sqlite
+from tienlen_lobby.store import migrate, sessions
 from tienlen_lobby.store.database import Database, open_database
+from tienlen_lobby.store.sqlite import Sqlite
 from tienlen_lobby.tasks import Tasks
 from tienlen_runtime import tls
 from tienlen_runtime.channels import open_channel
@@ -32,8 +33,8 @@ async def serve(settings: LobbySettings, clock: Clock | None = None) -> AsyncIte
                 settings.database_url.get_secret_value(), settings.database_pool_size, tasks
             )
         )
-        if database.path:
-            stack.enter_context(sqlite.sole_lobby(database.path))
+        if isinstance(database.driver, Sqlite):
+            stack.enter_context(database.driver.sole_lobby())
             await migrate.migrate(database)
         keys = await _signing_keys(settings, database)
         await migrate.require_current(database)
@@ -50,7 +51,7 @@ async def serve(settings: LobbySettings, clock: Clock | None = None) -> AsyncIte
 async def _signing_keys(settings: LobbySettings, database: Database) -> list[str]:
     if settings.signing_keys:
         return [key.get_secret_value() for key in settings.signing_keys]
-    if database.path is None:
+    if not isinstance(database.driver, Sqlite):
         raise StartupError(
             "TIENLEN_SIGNING_KEYS: PostgreSQL needs a key that all replicas share; "
             "make one with `openssl rand -hex 32`"

@@ -211,7 +211,7 @@ class Streams:
         seen = project(event, viewer_id)
         if seen.HasField("emote_sent"):
             both = {viewer_id, seen.table.seats[seen.emote_sent.seat].player.id}
-            blocked = await self._database.read(blocks.among, both)
+            blocked = await self._database.read(blocks.pairs, both)
             if blocked:
                 seen.ClearField("happening")
         return seen

@@ -11,6 +11,7 @@ from tienlen_lobby.clock import SECOND, Clock
 from tienlen_lobby.store import notices
 from tienlen_lobby.store.connection import Notice
 from tienlen_lobby.store.database import Database
+from tienlen_lobby.store.postgres import Postgres
 from tienlen_lobby.tables.draft import Draft
 from tienlen_lobby.tables.event_log import EventLog
 from tienlen_lobby.tasks import Tasks
@@ -75,7 +76,7 @@ class Wakeups:
         self._send(draft.table.id)
 
     def _send(self, item: str) -> None:
-        if self._database.postgres_arguments is None:
+        if not isinstance(self._database.driver, Postgres):
             return
         self._outgoing.append(item)
         if not self._sending:

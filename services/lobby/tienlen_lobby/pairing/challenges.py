@@ -96,7 +96,7 @@ class Challenges:
             busy
             or accounts[opponent_id].banned
             or not await presence.online(db, [opponent_id], now)
-            or await blocks.among(db, both)
+            or await blocks.pairs(db, both)
         ):
             raise ApiError("PLAYER_UNAVAILABLE", "That player cannot be challenged now.")
         most = self._settings.max_open_challenges

@@ -103,7 +103,7 @@ class QuickMatch:
             if not ticket.online and ticket.created_at < old:
                 await self._database.write(self._drop, ticket)
         if present := [ticket for ticket in queue if ticket.online]:
-            blocked = await self._database.read(blocks.among, [t.player_id for t in present])
+            blocked = await self._database.read(blocks.pairs, [t.player_id for t in present])
             for group in form_groups(present, blocked, self._policy, now):
                 if await self._database.write(self._seat, group):
                     for ticket in group:
@@ -118,7 +118,7 @@ class QuickMatch:
         people = random.sample([ticket.player_id for ticket in group], len(group))
         accounts = await players.lock(db, people)
         # Taking any other seat cancels a ticket, so those still waiting are free.
-        if not await tickets.all_waiting(db, group) or await blocks.among(db, people):
+        if not await tickets.all_waiting(db, group) or await blocks.pairs(db, people):
             return False
         plan = Plan(
             table_pb2.TABLE_KIND_MATCHED if len(people) > 1 else table_pb2.TABLE_KIND_COMPUTER,

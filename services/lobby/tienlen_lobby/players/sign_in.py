@@ -5,8 +5,6 @@ import secrets
 from contextlib import suppress
 from typing import Any
 
-from sqlalchemy.exc import IntegrityError
-
 from tienlen.v1.account_service_pb2 import Session
 from tienlen.v1.player_pb2 import Player
 from tienlen_lobby.clock import HOUR, Clock, duration, milliseconds
@@ -16,7 +14,7 @@ from tienlen_lobby.players.standing import require_standing
 from tienlen_lobby.players.tokens import AccessTokens
 from tienlen_lobby.settings import LobbySettings
 from tienlen_lobby.store import players, sessions
-from tienlen_lobby.store.connection import Connection
+from tienlen_lobby.store.connection import Conflict, Connection
 from tienlen_lobby.store.database import Database
 from tienlen_lobby.store.players import Identity
 from tienlen_runtime.errors import ApiError
@@ -69,7 +67,7 @@ class SignIn:
 
         try:
             return await self._database.write(enter)
-        except IntegrityError:  # Another sign-in took the identity while this one was linking it.
+        except Conflict:  # Another sign-in took the identity while this one was linking it.
             raise _identity_in_use() from None
 
     async def refresh(self, refresh_token: str) -> Session:

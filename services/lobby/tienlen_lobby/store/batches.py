@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from google.protobuf.message import Message
 from sqlalchemy import text
-from sqlalchemy.exc import IntegrityError
 
 from tienlen_lobby.store import receipts, tables
-from tienlen_lobby.store.connection import Connection
+from tienlen_lobby.store.connection import Conflict, Connection
 from tienlen_lobby.store.database import Database
-from tienlen_lobby.store.receipts import AlreadyDone, Receipt
+from tienlen_lobby.store.postgres import Postgres
+from tienlen_lobby.store.receipts import Receipt
 
 # A move's cost is mostly its round trips, so on PostgreSQL the whole commit is one statement.
 _ALL_AT_ONCE = text("""
@@ -63,10 +63,10 @@ async def commit(database: Database, entries: Sequence[Entry]) -> set[str]:
     a repeat, all are.
     """
     try:
-        if database.path is None:
+        if isinstance(database.driver, Postgres):
             return await database.write_at_once(_in_one_statement, entries)
         return await database.write(_step_by_step, entries)
-    except (AlreadyDone, IntegrityError):
+    except Conflict:
         return set()
 
 
@@ -94,4 +94,4 @@ async def _in_one_statement(db: Connection, entries: Sequence[Entry]) -> set[str
         "results": [entry.result.SerializeToString() for entry in kept],
         **{name: [getattr(entry.receipt, name) for entry in kept] for name in Receipt._fields},
     }
-    return set(await db.values(_ALL_AT_ONCE, columns))
+    return set(await db.values(_ALL_AT_ONCE, **columns))

@@ -2,15 +2,24 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import ColumnElement, and_, delete, exists, func, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    delete,
+    exists,
+    func,
+    or_,
+    select,
+)
 
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import blocks
+from tienlen_lobby.store.statements import Upsert, among
+
+_PAIRS = select(blocks).where(among(blocks.c.blocker_id, "ids"), among(blocks.c.blocked_id, "ids"))
 
 
 async def add(db: Connection, blocker_id: str, blocked_id: str) -> None:
-    row = {"blocker_id": blocker_id, "blocked_id": blocked_id}
-    await db.run(db.insert(blocks).on_conflict_do_nothing(), row)
+    await db.run(Upsert(blocks), blocker_id=blocker_id, blocked_id=blocked_id)
 
 
 async def remove(db: Connection, blocker_id: str, blocked_id: str) -> None:
@@ -29,13 +38,12 @@ async def made_by(db: Connection, blocker_id: str, after: str, limit: int) -> Se
     return await db.values(page.limit(limit))
 
 
-async def among(db: Connection, player_ids: Collection[str]) -> set[frozenset[str]]:
+async def pairs(db: Connection, player_ids: Collection[str]) -> set[frozenset[str]]:
     """The pairs of these players that a block keeps apart."""
-    inside = and_(blocks.c.blocker_id.in_(player_ids), blocks.c.blocked_id.in_(player_ids))
-    return {frozenset(row) for row in await db.rows(select(blocks).where(inside))}
+    return {frozenset(row) for row in await db.rows(_PAIRS, ids=player_ids)}
 
 
-def between(one: str, other: ColumnElement[str]) -> ColumnElement[bool]:
+def between(one: ColumnElement[str], other: ColumnElement[str]) -> ColumnElement[bool]:
     return or_(
         exists().where(blocks.c.blocker_id == one, blocks.c.blocked_id == other),
         exists().where(blocks.c.blocker_id == other, blocks.c.blocked_id == one),

@@ -1,17 +1,15 @@
-"""What the store's functions run their SQL on."""
+"""What the store's functions run their SQL on, and what a driver must supply for it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
-from sqlalchemy import ColumnElement, Executable, Table, delete, select, tuple_
-from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.engine import Connection as SyncConnection
-from sqlalchemy.engine import Row as SqlRow
-from sqlalchemy.ext.asyncio import AsyncConnection
+import sqlalchemy
+from sqlalchemy import ColumnElement, Table, delete, select, tuple_
+
+from tienlen_lobby.store.statements import Compiler, Row, Statement
 
 Result = TypeVar("Result")
-Row = SqlRow[*tuple[Any, ...]]
-Parameters = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
 PURGE_BATCH = 1000
 
@@ -23,39 +21,79 @@ class Notice(NamedTuple):
     player_ids: Sequence[str]
 
 
-class Connection:
-    def __init__(self, connection: AsyncConnection) -> None:
-        self._connection = connection
-        self.is_postgres = connection.dialect.name == "postgresql"
+class Connection(ABC):
+    """Keyword arguments fill a statement's `bindparam`s, and the columns that it sets."""
+
+    is_postgres: ClassVar[bool]
+    _compiler: ClassVar[Compiler]
+
+    def __init__(self) -> None:
         self.notices: list[Notice] = []
         """Published by `Database.write` once the transaction has committed."""
 
-    async def rows(self, statement: Executable, parameters: Parameters = None) -> Sequence[Row]:
-        return (await self._connection.execute(statement, parameters)).all()
+    async def rows(self, statement: Statement, /, **parameters: object) -> list[Row]:
+        compiled = self._compiler.compile(statement, tuple(parameters))
+        results = await self._fetch(compiled.sql, compiled.arguments(parameters))
+        return [compiled.row(result) for result in results]
 
-    async def row(self, statement: Executable, parameters: Parameters = None) -> Row | None:
-        return (await self._connection.execute(statement, parameters)).first()
+    async def row(self, statement: Statement, /, **parameters: object) -> Row | None:
+        return next(iter(await self.rows(statement, **parameters)), None)
 
-    async def values(self, statement: Executable, parameters: Parameters = None) -> Sequence[Any]:
+    async def values(self, statement: Statement, /, **parameters: object) -> list[Any]:
         """The first column of each row."""
-        return (await self._connection.execute(statement, parameters)).scalars().all()
+        compiled = self._compiler.compile(statement, tuple(parameters))
+        return [row[0] for row in await self._fetch(compiled.sql, compiled.arguments(parameters))]
 
-    async def value(self, statement: Executable) -> Any:
-        return await self._connection.scalar(statement)
+    async def value(self, statement: Statement, /, **parameters: object) -> Any:
+        return next(iter(await self.values(statement, **parameters)), None)
 
-    async def run(self, statement: Executable, parameters: Parameters = None) -> int:
+    async def run(self, statement: Statement, /, **parameters: object) -> int:
         """Run a statement, and say how many rows it changed."""
-        return (await self._connection.execute(statement, parameters)).rowcount
+        compiled = self._compiler.compile(statement, tuple(parameters))
+        return await self._execute(compiled.sql, compiled.arguments(parameters))
 
-    async def run_sync(self, work: Callable[[SyncConnection], Result]) -> Result:
-        return await self._connection.run_sync(work)
-
-    def insert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
-        """An INSERT that can take an ON CONFLICT clause."""
-        return postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
+    async def run_each(self, statement: Statement, rows: Sequence[Mapping[str, object]]) -> None:
+        """Run a statement once for each set of parameters, in one round trip."""
+        if rows:
+            compiled = self._compiler.compile(statement, tuple(rows[0]))
+            await self._execute_many(compiled.sql, [compiled.arguments(row) for row in rows])
 
     async def purge(self, table: Table, old: ColumnElement[bool]) -> int:
         """Delete one batch of rows, passing over any that another replica has locked."""
         batch = select(*table.primary_key).where(old).limit(PURGE_BATCH)
         chosen = tuple_(*table.primary_key).in_(batch.with_for_update(skip_locked=True))
         return await self.run(delete(table).where(chosen))
+
+    @abstractmethod
+    async def _fetch(self, sql: str, arguments: list[object]) -> Sequence[Any]: ...
+
+    @abstractmethod
+    async def _execute(self, sql: str, arguments: list[object]) -> int: ...
+
+    @abstractmethod
+    async def _execute_many(self, sql: str, arguments: list[list[object]]) -> None: ...
+
+
+class Conflict(Exception):
+    """A write would have broken a constraint, so its transaction was undone."""
+
+
+class Unreachable(Exception):
+    """The database failed, and not through a fault in our SQL. The message is one line."""
+
+    def __init__(self, cause: BaseException) -> None:
+        super().__init__(str(cause).partition("\n")[0] or type(cause).__name__)
+
+
+class Driver(Protocol):
+    """One kind of database. Its failures leave it as `Conflict` or `Unreachable`."""
+
+    async def run(
+        self, work: Callable[[Connection], Awaitable[Result]], *, atomic: bool, writes: bool
+    ) -> Result:
+        """Lend `work` a connection, and if `atomic`, commit all that it does or nothing."""
+
+    async def run_on_sqlalchemy(self, work: Callable[[sqlalchemy.Connection], Result]) -> Result:
+        """One transaction, on a connection of the kind that Alembic needs."""
+
+    async def close(self) -> None: ...

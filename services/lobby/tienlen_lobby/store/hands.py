@@ -2,13 +2,38 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import and_, insert, select, tuple_
+from sqlalchemy import (
+    and_,
+    bindparam,
+    insert,
+    select,
+    tuple_,
+)
 
 from tienlen.v1.player_pb2 import Player
 from tienlen.v1.table_pb2 import FinishedHand
 from tienlen_lobby.store import players
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import hands, histories
+from tienlen_lobby.store.statements import place, place_values
+
+_ADD = insert(hands)
+_ADD_TO_HISTORY = insert(histories)
+_ONE = select(hands.c.body).where(
+    hands.c.table_id == bindparam("table_id"), hands.c.hand_number == bindparam("hand_number")
+)
+_HISTORY_KEY = (histories.c.ended_at, histories.c.table_id, histories.c.hand_number)
+_SAME_HAND = and_(
+    hands.c.table_id == histories.c.table_id, hands.c.hand_number == histories.c.hand_number
+)
+_FIRST_PAGE = (
+    select(hands.c.body)
+    .join(histories, _SAME_HAND)
+    .where(histories.c.player_id == bindparam("player_id"))
+    .order_by(*(column.desc() for column in _HISTORY_KEY))
+    .limit(bindparam("most"))
+)
+_LATER_PAGE = _FIRST_PAGE.where(tuple_(*_HISTORY_KEY) < place(_HISTORY_KEY))
 
 
 def _people(hand: FinishedHand) -> list[Player]:
@@ -26,30 +51,21 @@ async def add(db: Connection, hand: FinishedHand, player_ids: Collection[str]) -
         "hand_number": hand.hand_number,
         "ended_at": hand.end_time.ToMilliseconds(),
     }
-    await db.run(insert(hands), key | {"body": nameless.SerializeToString()})
-    if player_ids:
-        await db.run(insert(histories), [key | {"player_id": each} for each in player_ids])
+    await db.run(_ADD, **key, body=nameless.SerializeToString())
+    await db.run_each(_ADD_TO_HISTORY, [key | {"player_id": each} for each in player_ids])
 
 
 async def get(db: Connection, table_id: str, hand_number: int) -> FinishedHand | None:
-    one = select(hands.c.body).where(
-        hands.c.table_id == table_id, hands.c.hand_number == hand_number
-    )
-    return next(iter(await _named(db, await db.values(one))), None)
+    bodies = await db.values(_ONE, table_id=table_id, hand_number=hand_number)
+    return next(iter(await _named(db, bodies)), None)
 
 
 async def history(
     db: Connection, player_id: str, after: tuple[int, str, int] | None, limit: int
 ) -> list[FinishedHand]:
-    key = (histories.c.ended_at, histories.c.table_id, histories.c.hand_number)
-    same_hand = and_(
-        hands.c.table_id == histories.c.table_id, hands.c.hand_number == histories.c.hand_number
-    )
-    page = select(hands.c.body).join(histories, same_hand).where(histories.c.player_id == player_id)
-    if after:
-        page = page.where(tuple_(*key) < after)
-    page = page.order_by(*(column.desc() for column in key)).limit(limit)
-    return await _named(db, await db.values(page))
+    page = _LATER_PAGE if after else _FIRST_PAGE
+    bodies = await db.values(page, player_id=player_id, most=limit, **place_values(after))
+    return await _named(db, bodies)
 
 
 async def forget_player(db: Connection, player_id: str) -> int:

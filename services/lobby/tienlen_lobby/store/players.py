@@ -4,11 +4,21 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, and_, bindparam, delete, exists, or_, select, update
+from sqlalchemy import (
+    Select,
+    and_,
+    bindparam,
+    delete,
+    exists,
+    or_,
+    select,
+    update,
+)
 
 from tienlen.v1.player_pb2 import Player, Rating
-from tienlen_lobby.store.connection import Connection, Row
+from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import players, presence, ratings, seats
+from tienlen_lobby.store.statements import Row, Upsert, among
 
 FIRST_RATING = 1000
 
@@ -25,7 +35,23 @@ _ACCOUNTS: Select[*tuple[Any, ...]] = (
     .outerjoin(_four, and_(_four.c.player_id == players.c.id, _four.c.seats == 4))
     .where(~players.c.deleted)
 )
-_BY_IDS = _ACCOUNTS.where(players.c.id.in_(bindparam("ids", expanding=True)))
+_BY_IDS = _ACCOUNTS.where(among(players.c.id, "ids"))
+_BY_IDENTITY = _ACCOUNTS.where(
+    players.c.issuer == bindparam("issuer"), players.c.subject == bindparam("subject")
+)
+_LOCK = (
+    select(players.c.id)
+    .where(among(players.c.id, "ids"))
+    .order_by(players.c.id)
+    .with_for_update(key_share=True)
+)
+_SET = update(players).where(players.c.id == bindparam("which"))
+_TO_EVICT = (
+    select(players.c.id)
+    .where(players.c.evict_at.is_not(None))
+    .order_by(players.c.evict_at)
+    .limit(bindparam("most"))
+)
 
 
 class Identity(NamedTuple):
@@ -61,7 +87,7 @@ async def get(db: Connection, player_id: str) -> Account | None:
 
 async def get_all(db: Connection, player_ids: Collection[str]) -> dict[str, Account]:
     """Those of the players who exist."""
-    rows = await db.rows(_BY_IDS, {"ids": list(player_ids)}) if player_ids else []
+    rows = await db.rows(_BY_IDS, ids=player_ids) if player_ids else []
     return {row.id: _account(row) for row in rows}
 
 
@@ -77,16 +103,13 @@ async def profiles(db: Connection, player_ids: Collection[str]) -> dict[str, Pla
 async def lock(db: Connection, player_ids: Collection[str]) -> dict[str, Account]:
     """Take turns with every other transaction that seats, pairs, rates or removes these players."""
     if db.is_postgres:
-        chosen = select(players.c.id).where(players.c.id.in_(player_ids)).order_by(players.c.id)
-        await db.run(chosen.with_for_update(key_share=True))
+        await db.run(_LOCK, ids=player_ids)
     # A statement of its own, so that it sees what the lock's last holder committed.
     return await get_all(db, player_ids)
 
 
 async def by_identity(db: Connection, identity: Identity) -> Account | None:
-    row = await db.row(
-        _ACCOUNTS.where(players.c.issuer == identity.issuer, players.c.subject == identity.subject)
-    )
+    row = await db.row(_BY_IDENTITY, **identity._asdict())
     return _account(row) if row else None
 
 
@@ -114,7 +137,7 @@ async def add(
         "stranded_at": 0,
         **(identity._asdict() if identity else {}),
     }
-    await db.run(db.insert(players).on_conflict_do_nothing(), row)
+    await db.run(Upsert(players), **row)
 
 
 async def rename(db: Connection, player_id: str, name: str, folded: str) -> None:
@@ -147,8 +170,7 @@ async def blank(db: Connection, player_id: str, now: int) -> None:
 
 
 async def to_evict(db: Connection, limit: int) -> Sequence[str]:
-    waiting = select(players.c.id).where(players.c.evict_at.is_not(None))
-    return await db.values(waiting.order_by(players.c.evict_at).limit(limit))
+    return await db.values(_TO_EVICT, most=limit)
 
 
 async def finish_eviction(db: Connection, player_id: str) -> None:
@@ -168,4 +190,4 @@ async def purge_guests(db: Connection, before: int) -> int:
 
 
 async def _set(db: Connection, player_id: str, **values: object) -> None:
-    await db.run(update(players).where(players.c.id == player_id).values(values))
+    await db.run(_SET, which=player_id, **values)

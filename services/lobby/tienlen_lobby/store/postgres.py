@@ -1,21 +1,21 @@
-"""Opening PostgreSQL, directly or through a pooler, from the URLs that providers hand out."""
+"""PostgreSQL through asyncpg, directly or behind a pooler."""
 
 import asyncio
-import os
-import re
-import ssl
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import Any, NoReturn
-from urllib.parse import parse_qsl, quote, urlencode
+from typing import Any, NoReturn, Self
 
 import asyncpg
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+import sqlalchemy
+from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
+from sqlalchemy.ext.asyncio import create_async_engine
 
+from tienlen_lobby.store.connection import Conflict, Connection, Result, Unreachable
+from tienlen_lobby.store.postgres_urls import connect_arguments
+from tienlen_lobby.store.statements import Compiler
+from tienlen_runtime.errors import StartupError
 from tienlen_runtime.logs import log
 
-SCHEME = re.compile(r"(jdbc:)?postgres(ql)?(\+\w+)?://", re.IGNORECASE)
 # Set in each transaction, because a pooler shares sessions. A frozen replica loses its locks after
 # the idle timeout, so a lock is worth waiting a little longer than that for.
 BEGIN = """
@@ -23,48 +23,165 @@ BEGIN = """
     SET LOCAL idle_in_transaction_session_timeout = '2s';
     SET LOCAL lock_timeout = '3s'"""
 CHANNEL = "tienlen"
-ERRORS = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
 
+_ERRORS = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
+# The SQLSTATE classes of bad data and bad SQL: our fault, and no outage.
+_OUR_FAULTS = ("22", "42")
 _CONNECT_SECONDS = 5
 _STATEMENT_SECONDS = 5
+_POOL_WAIT_SECONDS = 5
 _LISTEN_CHECK_SECONDS = 5
-# Options of other drivers. asyncpg would send them to the server, which would refuse them.
-_FOREIGN_OPTIONS = {
-    "channel_binding",
-    "connect_timeout",
-    "connection_limit",
-    "gssencmode",
-    "pgbouncer",
-    "pool_timeout",
-    "schema",
-    "supa",
-}
 
 
-def connect_arguments(url: str) -> dict[str, Any]:
-    """Translate a libpq, JDBC or SQLAlchemy URL for asyncpg."""
-    address, _, query = SCHEME.sub("postgresql://", url, count=1).partition("?")
-    options = {name: value for name, value in parse_qsl(query) if name not in _FOREIGN_OPTIONS}
-    if (flag := options.pop("ssl", None)) is not None:
-        options.setdefault("sslmode", {"true": "require", "false": "disable"}.get(flag, flag))
-    arguments: dict[str, Any] = {"timeout": _CONNECT_SECONDS, "command_timeout": _STATEMENT_SECONDS}
-    if _trusts_the_system(options):
-        arguments["ssl"] = context = ssl.create_default_context()
-        if "sslcert" in options:
-            context.load_cert_chain(options["sslcert"], options.get("sslkey"))
-    arguments["dsn"] = f"{address}?{urlencode(options, quote_via=quote)}"
-    return arguments
+class _Connection(Connection):
+    is_postgres = True
+    _compiler = Compiler(PGDialect_asyncpg(paramstyle="numeric_dollar"))  # type: ignore[no-untyped-call]
+
+    def __init__(self, session: "asyncpg.pool.PoolConnectionProxy[asyncpg.Record]") -> None:
+        super().__init__()
+        self._session = session
+
+    async def _fetch(self, sql: str, arguments: list[object]) -> Sequence[Any]:
+        return await self._session.fetch(sql, *arguments)
+
+    async def _execute(self, sql: str, arguments: list[object]) -> int:
+        count = (await self._session.execute(sql, *arguments)).rpartition(" ")[2]
+        return int(count) if count.isdigit() else 0
+
+    async def _execute_many(self, sql: str, arguments: list[list[object]]) -> None:
+        await self._session.executemany(sql, arguments)
 
 
-def _trusts_the_system(options: dict[str, str]) -> bool:
-    """Whether to verify the server by the system's authorities, which asyncpg never does itself."""
-    root = options.get("sslrootcert", os.environ.get("PGSSLROOTCERT"))
-    if root is None and options.get("sslmode") == "verify-full":
-        return not Path("~/.postgresql/root.crt").expanduser().exists()
-    return root == "system"
+class Postgres:
+    """`pooled` says that a pooler such as PgBouncer is in the way, so nothing can be heard."""
+
+    def __init__(
+        self, arguments: dict[str, Any], pool: "asyncpg.Pool[asyncpg.Record]", *, pooled: bool
+    ) -> None:
+        self.pooled = pooled
+        self._arguments = arguments
+        self._pool = pool
+
+    @classmethod
+    async def connect(cls, url: str, pool_size: int) -> Self:
+        try:
+            arguments = connect_arguments(url)
+            arguments |= {"timeout": _CONNECT_SECONDS, "command_timeout": _STATEMENT_SECONDS}
+            pooled = await _is_pooled(arguments)
+        except ValueError as error:
+            # Only a certificate's fault is safe to repeat: any other may quote the password.
+            cause = Unreachable(error) if isinstance(error, OSError) else "its URL is malformed"
+            raise StartupError(f"cannot reach the database: {cause}") from None
+        except _ERRORS as error:
+            raise StartupError(f"cannot reach the database: {Unreachable(error)}") from None
+        if pooled:
+            # The next transaction may run in another session, so no statement is kept or named.
+            arguments["statement_cache_size"] = 0
+        pool = await asyncpg.create_pool(**arguments, min_size=0, max_size=pool_size, reset=_as_is)
+        return cls(arguments, pool, pooled=pooled)
+
+    async def run(
+        self, work: Callable[[Connection], Awaitable[Result]], *, atomic: bool, writes: bool
+    ) -> Result:
+        try:
+            async with asyncio.timeout(_POOL_WAIT_SECONDS):
+                session = await self._pool.acquire()
+            try:
+                # A pooler may hand each round trip outside a transaction to another session, and
+                # a statement takes two.
+                if atomic or self.pooled:
+                    return await _in_transaction(session, work)
+                return await work(_Connection(session))
+            except TimeoutError:
+                # Releasing it would wait for the silent server, and its fellows are no better.
+                _drop(session)
+                await self._pool.expire_connections()
+                raise
+            finally:
+                await self._pool.release(session, timeout=_STATEMENT_SECONDS)
+        except asyncpg.IntegrityConstraintViolationError as error:
+            raise Conflict(error.sqlstate) from None
+        except _ERRORS as error:
+            if (getattr(error, "sqlstate", None) or "").startswith(_OUR_FAULTS):
+                raise
+            raise Unreachable(error) from None
+
+    async def run_on_sqlalchemy(self, work: Callable[[sqlalchemy.Connection], Result]) -> Result:
+        engine = create_async_engine(
+            "postgresql+asyncpg://",
+            poolclass=sqlalchemy.NullPool,
+            connect_args=self._arguments
+            | {
+                "command_timeout": None,  # Building an index takes as long as it takes.
+                "statement_cache_size": 0,
+                "prepared_statement_cache_size": 0,
+                "prepared_statement_name_func": lambda: "",
+            },
+        )
+        try:
+            async with engine.begin() as connection:
+                return await connection.run_sync(work)
+        except (sqlalchemy.exc.DBAPIError, *_ERRORS) as error:
+            raise Unreachable(getattr(error, "orig", error)) from None
+        finally:
+            await engine.dispose()
+
+    async def listen(self, hear: Callable[[str], None]) -> NoReturn:
+        """Pass on each notification, reconnecting for ever. Polling covers any that are missed."""
+        while True:
+            try:
+                await self._listen_until_lost(hear)
+            except _ERRORS as error:
+                log.debug("not listening for notifications", cause=type(error).__name__)
+            await asyncio.sleep(1)
+
+    async def close(self) -> None:
+        with suppress(*_ERRORS):  # The pool then drops its connections without a goodbye.
+            await asyncio.wait_for(self._pool.close(), _CONNECT_SECONDS)
+
+    async def _listen_until_lost(self, hear: Callable[[str], None]) -> None:
+        connection = await asyncpg.connect(**self._arguments)
+        lost = asyncio.Event()
+        try:
+            connection.add_termination_listener(lambda _connection: lost.set())
+            await connection.add_listener(CHANNEL, lambda _c, _pid, _name, text: hear(str(text)))
+            while not lost.is_set():
+                await connection.execute("SELECT 1")
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(lost.wait(), _LISTEN_CHECK_SECONDS)
+        finally:
+            connection.terminate()
 
 
-async def is_pooled(arguments: dict[str, Any]) -> bool:
+async def _in_transaction(
+    session: "asyncpg.pool.PoolConnectionProxy[asyncpg.Record]",
+    work: Callable[[Connection], Awaitable[Result]],
+) -> Result:
+    try:
+        await session.execute(BEGIN)
+        result = await work(_Connection(session))
+        await session.execute("COMMIT")
+    except TimeoutError:
+        raise  # The connection is about to be dropped, which undoes the transaction.
+    except BaseException:
+        try:
+            await session.execute("ROLLBACK")
+        except _ERRORS:
+            _drop(session)
+        raise
+    return result
+
+
+def _drop(session: "asyncpg.pool.PoolConnectionProxy[asyncpg.Record]") -> None:
+    with suppress(asyncpg.InterfaceError):  # It was lost already, and the pool has taken it back.
+        session.terminate()
+
+
+async def _as_is(_connection: object) -> None:
+    """Nothing here outlives its transaction, so a connection needs no round trip to reset it."""
+
+
+async def _is_pooled(arguments: dict[str, Any]) -> bool:
     """Whether a pooler stands in between: it makes up the process id that it gives its clients."""
     connection = await asyncpg.connect(**arguments, statement_cache_size=0)
     try:
@@ -73,38 +190,3 @@ async def is_pooled(arguments: dict[str, Any]) -> bool:
         return backend != int(connection.get_server_pid())
     finally:
         await connection.close()
-
-
-def create_engine(arguments: dict[str, Any], *, pooled: bool, **options: Any) -> AsyncEngine:
-    if pooled:
-        # The next transaction may run in another session, so no statement is kept or named.
-        arguments = arguments | {
-            "statement_cache_size": 0,
-            "prepared_statement_cache_size": 0,
-            "prepared_statement_name_func": lambda: "",
-        }
-    return create_async_engine("postgresql+asyncpg://", connect_args=arguments, **options)
-
-
-async def listen(arguments: dict[str, Any], hear: Callable[[str], None]) -> NoReturn:
-    """Pass on each notification, reconnecting for ever. Polling covers any that are missed."""
-    while True:
-        try:
-            await _listen_until_lost(arguments, hear)
-        except ERRORS as error:
-            log.debug("not listening for notifications", cause=type(error).__name__)
-        await asyncio.sleep(1)
-
-
-async def _listen_until_lost(arguments: dict[str, Any], hear: Callable[[str], None]) -> None:
-    connection = await asyncpg.connect(**arguments)
-    lost = asyncio.Event()
-    try:
-        connection.add_termination_listener(lambda _connection: lost.set())
-        await connection.add_listener(CHANNEL, lambda _c, _pid, _name, text: hear(str(text)))
-        while not lost.is_set():
-            await connection.execute("SELECT 1")
-            with suppress(TimeoutError):
-                await asyncio.wait_for(lost.wait(), _LISTEN_CHECK_SECONDS)
-    finally:
-        connection.terminate()

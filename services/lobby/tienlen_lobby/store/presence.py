@@ -1,36 +1,60 @@
 """Who is online: a row for each player and replica, which counts while the replica's lease does."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
+from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists, func, select, tuple_
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Select,
+    Text,
+    and_,
+    bindparam,
+    delete,
+    exists,
+    func,
+    select,
+    tuple_,
+)
 
 from tienlen_lobby.store import blocks
-from tienlen_lobby.store.connection import Connection, Row
+from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import players, presence, replicas, seats
+from tienlen_lobby.store.statements import Row, Upsert, among, place, place_values
+
+_NOW = bindparam("now", type_=BigInteger)
 
 
-def is_online(player_id: ColumnElement[str], now: int) -> ColumnElement[bool]:
+def is_online(player_id: ColumnElement[str]) -> ColumnElement[bool]:
+    """As of the parameter `now`."""
     return exists().where(
         presence.c.player_id == player_id,
         presence.c.replica_id == replicas.c.id,
-        replicas.c.lease_until > now,
+        replicas.c.lease_until > _NOW,
     )
 
 
+_LIVE = and_(replicas.c.id == presence.c.replica_id, replicas.c.lease_until > _NOW)
+_ONLINE = select(presence.c.player_id).where(among(presence.c.player_id, "ids"), _LIVE)
+_COUNT = select(func.count(presence.c.player_id.distinct())).join(replicas, _LIVE)
+_NAMES = select(players.c.id, players.c.search_name).where(among(players.c.id, "ids"))
+_REMOVE = delete(presence).where(
+    presence.c.replica_id == bindparam("replica_id"), among(presence.c.player_id, "ids")
+)
+
+
 async def online(db: Connection, player_ids: Collection[str], now: int) -> set[str]:
-    chosen = select(players.c.id).where(players.c.id.in_(player_ids))
-    return set(await db.values(chosen.where(is_online(players.c.id, now))))
+    return set(await db.values(_ONLINE, ids=player_ids, now=now))
 
 
 async def count(db: Connection, now: int) -> int:
     """A player on two replicas counts once."""
-    everyone = select(func.count(presence.c.player_id.distinct()))
-    live = everyone.join(replicas, replicas.c.id == presence.c.replica_id)
-    return int(await db.value(live.where(replicas.c.lease_until > now)))
+    return int(await db.value(_COUNT, now=now))
 
 
 async def put(db: Connection, replica_id: str, platforms: Mapping[str, int], now: int) -> None:
-    names = select(players.c.id, players.c.search_name).where(players.c.id.in_(platforms))
     rows = [
         {
             "player_id": player_id,
@@ -39,43 +63,51 @@ async def put(db: Connection, replica_id: str, platforms: Mapping[str, int], now
             "platform": platforms[player_id],
             "since": now,
         }
-        for player_id, search_name in await db.rows(names)
+        for player_id, search_name in await db.rows(_NAMES, ids=platforms)
     ]
-    insert = db.insert(presence)
-    latest = {"platform": insert.excluded.platform, "since": insert.excluded.since}
-    if rows:
-        upsert = insert.on_conflict_do_update(index_elements=presence.primary_key, set_=latest)
-        await db.run(upsert, rows)
+    await db.run_each(Upsert(presence, replacing=("platform", "since")), rows)
 
 
 async def remove(db: Connection, replica_id: str, player_ids: Collection[str]) -> None:
-    ours = delete(presence).where(presence.c.replica_id == replica_id)
-    await db.run(ours.where(presence.c.player_id.in_(player_ids)))
+    await db.run(_REMOVE, replica_id=replica_id, ids=player_ids)
 
 
 async def page(
     db: Connection, viewer_id: str, folded: str, after: tuple[str, str] | None, limit: int, now: int
 ) -> Sequence[Row]:
     """(`search_name`, `player_id`, `platform`, `busy`) of the others whom the viewer may see."""
+    return await db.rows(
+        _page(searching=bool(folded), later=bool(after)),
+        viewer_id=viewer_id,
+        text=re.sub(r"[/%_]", r"/\g<0>", folded),
+        most=limit,
+        now=now,
+        **place_values(after),
+    )
+
+
+@cache
+def _page(*, searching: bool, later: bool) -> Select[*tuple[Any, ...]]:
     key = (presence.c.search_name, presence.c.player_id)
-    later, its_replica = presence.alias(), replicas.alias()
+    viewer_id = bindparam("viewer_id", type_=Text)
+    other, its_replica = presence.alias(), replicas.alias()
     has_later_connection = exists().where(
-        later.c.player_id == presence.c.player_id,
-        tuple_(later.c.since, later.c.replica_id) > tuple_(presence.c.since, presence.c.replica_id),
-        later.c.replica_id == its_replica.c.id,
-        its_replica.c.lease_until > now,
+        other.c.player_id == presence.c.player_id,
+        tuple_(other.c.since, other.c.replica_id) > tuple_(presence.c.since, presence.c.replica_id),
+        other.c.replica_id == its_replica.c.id,
+        its_replica.c.lease_until > _NOW,
     )
     busy = exists().where(seats.c.player_id == presence.c.player_id, seats.c.busy)
     listed = (
         select(*key, presence.c.platform, busy.label("busy"))
-        .join(replicas, replicas.c.id == presence.c.replica_id)
+        .join(replicas, _LIVE)
         .join(players, players.c.id == presence.c.player_id)
-        .where(replicas.c.lease_until > now, ~has_later_connection)
+        .where(~has_later_connection)
         .where(~players.c.banned, ~players.c.deleted, players.c.id != viewer_id)
         .where(~blocks.between(viewer_id, presence.c.player_id))
     )
-    if folded:
-        listed = listed.where(presence.c.search_name.contains(folded, autoescape=True))
-    if after:
-        listed = listed.where(tuple_(*key) > after)
-    return await db.rows(listed.order_by(*key).limit(limit))
+    if searching:
+        listed = listed.where(presence.c.search_name.contains(bindparam("text"), escape="/"))
+    if later:
+        listed = listed.where(tuple_(*key) > place(key))
+    return listed.order_by(*key).limit(bindparam("most"))

@@ -3,10 +3,27 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import select, tuple_
+from sqlalchemy import (
+    bindparam,
+    select,
+    tuple_,
+)
 
-from tienlen_lobby.store.connection import Connection, Row
+from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import players, ratings
+from tienlen_lobby.store.statements import Row, Upsert, among, place, place_values
+
+_AT_SIZE = ratings.c.seats == bindparam("seats")
+_OF_PLAYERS = select(ratings).where(among(ratings.c.player_id, "ids"), _AT_SIZE)
+_RANK = (ratings.c.value, ratings.c.player_id)
+_BEST = (
+    select(*_RANK)
+    .join(players)
+    .where(_AT_SIZE, ~players.c.banned, ~players.c.deleted)
+    .order_by(*(column.desc() for column in _RANK))
+    .limit(bindparam("most"))
+)
+_NEXT_BEST = _BEST.where(tuple_(*_RANK) < place(_RANK))
 
 
 class Skill(NamedTuple):
@@ -17,29 +34,18 @@ class Skill(NamedTuple):
 
 
 async def get_all(db: Connection, player_ids: Collection[str], seats: int) -> dict[str, Skill]:
-    rows = await db.rows(
-        select(ratings).where(ratings.c.player_id.in_(player_ids), ratings.c.seats == seats)
-    )
+    rows = await db.rows(_OF_PLAYERS, ids=player_ids, seats=seats)
     return {row.player_id: Skill(row.mu, row.sigma, row.value, row.hands) for row in rows}
 
 
 async def put_all(db: Connection, skills: Mapping[str, Skill], seats: int) -> None:
-    insert = db.insert(ratings)
-    upsert = insert.on_conflict_do_update(
-        index_elements=ratings.primary_key, set_={f: insert.excluded[f] for f in Skill._fields}
-    )
     rows = [skill._asdict() | {"player_id": each, "seats": seats} for each, skill in skills.items()]
-    if rows:
-        await db.run(upsert, rows)
+    await db.run_each(Upsert(ratings, replacing=Skill._fields), rows)
 
 
 async def best(
     db: Connection, seats: int, after: tuple[int, str] | None, limit: int
 ) -> Sequence[Row]:
     """(`value`, `player_id`) of the best players in good standing."""
-    key = (ratings.c.value, ratings.c.player_id)
-    page = select(*key).join(players).where(ratings.c.seats == seats)
-    page = page.where(~players.c.banned, ~players.c.deleted)
-    if after:
-        page = page.where(tuple_(*key) < after)
-    return await db.rows(page.order_by(*(column.desc() for column in key)).limit(limit))
+    page = _NEXT_BEST if after else _BEST
+    return await db.rows(page, seats=seats, most=limit, **place_values(after))

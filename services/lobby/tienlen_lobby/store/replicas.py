@@ -4,11 +4,40 @@ import time
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import case, delete, func, insert, or_, select, text, update
+from sqlalchemy import (
+    BigInteger,
+    bindparam,
+    case,
+    delete,
+    func,
+    insert,
+    or_,
+    select,
+    text,
+    update,
+)
 
 from tienlen_lobby.clock import Clock, milliseconds
-from tienlen_lobby.store.connection import Connection, Row
+from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import players, presence, replicas, uptime
+from tienlen_lobby.store.statements import Row, among
+
+_CLOCK = text("SELECT extract(epoch FROM clock_timestamp())")
+_RENEW = update(replicas).where(replicas.c.id == bindparam("which"))
+_NOW = bindparam("now", type_=BigInteger)
+_AFTER_GAP = uptime.c.healthy_at < bindparam("gap_if_before")
+_NOTE_HEALTHY = (
+    update(uptime)
+    .where(uptime.c.healthy_at < _NOW)
+    .values(healthy_at=_NOW, recovered_at=case((_AFTER_GAP, _NOW), else_=uptime.c.recovered_at))
+)
+_EVERYONE = select(replicas).order_by(replicas.c.id)
+_THEIRS = select(presence.c.replica_id).where(among(presence.c.player_id, "ids"))
+_SERVING = select(replicas).where(
+    or_(replicas.c.id.in_(_THEIRS), replicas.c.id == bindparam("also"))
+)
+_RECOVERED = select(uptime.c.recovered_at)
+_STRANDED = select(func.max(players.c.stranded_at)).where(among(players.c.id, "ids"))
 
 
 class Beat(NamedTuple):
@@ -22,42 +51,34 @@ class Beat(NamedTuple):
 async def set_clock(db: Connection, clock: Clock) -> None:
     """Set `clock` by the database's. SQLite's is this machine's."""
     asked_at = time.monotonic()
-    query = text("SELECT extract(epoch FROM clock_timestamp())")
-    clock.set(milliseconds(await db.value(query) if db.is_postgres else time.time()), asked_at)
+    clock.set(milliseconds(await db.value(_CLOCK) if db.is_postgres else time.time()), asked_at)
 
 
 async def renew(db: Connection, beat: Beat) -> bool:
     """Renew a lease. False when there was none, so the replica's players are not on record."""
-    if await db.run(update(replicas).where(replicas.c.id == beat.id).values(beat._asdict())):
+    if await db.run(_RENEW, which=beat.id, **beat._asdict()):
         return True
-    await db.run(insert(replicas), beat._asdict())
+    await db.run(insert(replicas), **beat._asdict())
     return False
 
 
 async def note_healthy(db: Connection, now: int, longest_gap: int) -> None:
     """Record that moves can be taken. After a longer gap than this, an outage has just ended."""
-    after_gap = uptime.c.healthy_at < now - longest_gap
-    recovered_at = case((after_gap, now), else_=uptime.c.recovered_at)
-    later = update(uptime).where(uptime.c.healthy_at < now)
-    await db.run(later.values(healthy_at=now, recovered_at=recovered_at))
+    await db.run(_NOTE_HEALTHY, now=now, gap_if_before=now - longest_gap)
 
 
 async def everyone(db: Connection) -> Sequence[Row]:
-    return await db.rows(select(replicas).order_by(replicas.c.id))
+    return await db.rows(_EVERYONE)
 
 
 async def serving(db: Connection, player_ids: Collection[str], also: str) -> Sequence[Row]:
     """The replicas that these players are connected to, lapsed or not, and one more."""
-    theirs = select(presence.c.replica_id).where(presence.c.player_id.in_(player_ids))
-    return await db.rows(
-        select(replicas).where(or_(replicas.c.id.in_(theirs), replicas.c.id == also))
-    )
+    return await db.rows(_SERVING, ids=player_ids, also=also)
 
 
 async def last_outage(db: Connection, player_ids: Collection[str]) -> int:
     """When all replicas last came back, or one of these players last lost theirs."""
-    stranded = select(func.max(players.c.stranded_at)).where(players.c.id.in_(player_ids))
-    return max(await db.value(select(uptime.c.recovered_at)), await db.value(stranded) or 0)
+    return int(max(await db.value(_RECOVERED), await db.value(_STRANDED, ids=player_ids) or 0))
 
 
 async def reap(db: Connection, replica_id: str, now: int) -> Sequence[str]:

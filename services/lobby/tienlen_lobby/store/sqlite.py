@@ -1,21 +1,33 @@
-"""Opening SQLite: one file, one lobby, every commit synced to disk."""
+"""SQLite: one file, one lobby, every commit synced to disk.
 
+Statements run on the event loop, because handing one to a thread costs more than running it. Only
+a commit, which waits for the disk, goes to a thread.
+"""
+
+import asyncio
 import os
-from collections.abc import Iterator
+import sqlite3
+import time
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import sqlalchemy
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, event
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 
+from tienlen_lobby.store.connection import Conflict, Connection, Result, Unreachable
+from tienlen_lobby.store.statements import Compiler
 from tienlen_runtime.errors import StartupError
 
 SCHEME = "sqlite:///"
-BEGIN = "BEGIN IMMEDIATE"
 
-_PRAGMAS = ("busy_timeout = 5000", "journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON")
+_PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON")
+_LOCK_WAIT_SECONDS = 5
+_LOCK_POLL_SECONDS = 0.005
 
 
 def path_of(url: str) -> Path:
@@ -25,38 +37,138 @@ def path_of(url: str) -> Path:
     return Path(name).expanduser().resolve()
 
 
-def create_engine(path: Path, **options: Any) -> AsyncEngine:
-    try:
-        # The file holds live hands and a signing key, so only its owner may read it.
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-    except OSError as error:
-        raise StartupError(f"cannot create the database {path}: {error.strerror}") from None
-    engine = create_async_engine(URL.create("sqlite+aiosqlite", database=str(path)), **options)
+class _Connection(Connection):
+    is_postgres = False
+    _compiler = Compiler(SQLiteDialect_pysqlite(paramstyle="qmark"))
 
-    @event.listens_for(engine.sync_engine, "connect")
-    def configure(connection: Any, _record: object) -> None:
-        cursor = connection.cursor()
-        for pragma in _PRAGMAS:
-            cursor.execute(f"PRAGMA {pragma}")
-        cursor.close()
+    def __init__(self, session: sqlite3.Connection) -> None:
+        super().__init__()
+        self._session = session
 
-    return engine
+    async def _fetch(self, sql: str, arguments: list[object]) -> Sequence[Any]:
+        return self._session.execute(sql, arguments).fetchall()
+
+    async def _execute(self, sql: str, arguments: list[object]) -> int:
+        return self._session.execute(sql, arguments).rowcount
+
+    async def _execute_many(self, sql: str, arguments: list[list[object]]) -> None:
+        self._session.executemany(sql, arguments)
 
 
-@contextmanager
-def sole_lobby(path: Path) -> Iterator[None]:
-    """Refuse a second lobby on one file. The system frees the lock however its holder dies."""
-    lock = FileLock(f"{path}.lock", blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        message = f"another lobby is using {path}; more than one replica needs PostgreSQL"
-        raise StartupError(message) from None
-    except OSError as error:
-        raise StartupError(f"cannot lock the database {path}: {error.strerror}") from None
-    try:
-        yield
-    finally:
-        lock.release()
+class Sqlite:
+    def __init__(self, path: Path) -> None:
+        try:
+            # The file holds live hands and a signing key, so only its owner may read it.
+            if not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+        except OSError as error:
+            raise StartupError(f"cannot create the database {path}: {error.strerror}") from None
+        self._path = path
+        self._sessions: list[sqlite3.Connection] = []
+        self._writing = asyncio.Lock()
+        self._committer = ThreadPoolExecutor(1, "sqlite-commit")
+
+    async def run(
+        self, work: Callable[[Connection], Awaitable[Result]], *, atomic: bool, writes: bool
+    ) -> Result:
+        try:
+            if not writes:
+                return await work(_Connection(self._reader))
+            async with self._writing:
+                return await self._in_transaction(work)
+        except sqlite3.IntegrityError as error:
+            raise Conflict(str(error)) from None
+        except sqlite3.DatabaseError as error:
+            raise Unreachable(error) from None
+
+    async def run_on_sqlalchemy(self, work: Callable[[sqlalchemy.Connection], Result]) -> Result:
+        def run() -> Result:
+            engine = sqlalchemy.create_engine(
+                "sqlite://", creator=self._connect, poolclass=sqlalchemy.NullPool
+            )
+            with engine.begin() as connection:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                return work(connection)
+
+        try:
+            return await asyncio.to_thread(run)
+        except sqlalchemy.exc.DBAPIError as error:
+            raise Unreachable(error.orig or error) from None
+
+    async def close(self) -> None:
+        self._committer.shutdown()
+        for session in self._sessions:
+            session.close()
+
+    @contextmanager
+    def sole_lobby(self) -> Iterator[None]:
+        """Refuse a second lobby on one file. The system frees the lock however its holder dies."""
+        path = self._path
+        lock = FileLock(f"{path}.lock", blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            message = f"another lobby is using {path}; more than one replica needs PostgreSQL"
+            raise StartupError(message) from None
+        except OSError as error:
+            raise StartupError(f"cannot lock the database {path}: {error.strerror}") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    @cached_property
+    def _reader(self) -> sqlite3.Connection:
+        """One is enough, since each query runs to its end before the next begins."""
+        return self._keep("query_only = ON")
+
+    @cached_property
+    def _writer(self) -> sqlite3.Connection:
+        return self._keep("busy_timeout = 0")
+
+    def _keep(self, pragma: str) -> sqlite3.Connection:
+        session = self._connect(pragma)
+        self._sessions.append(session)
+        return session
+
+    def _connect(self, *pragmas: str) -> sqlite3.Connection:
+        session = sqlite3.connect(
+            self._path, _LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        try:
+            for pragma in (*_PRAGMAS, *pragmas):
+                session.execute(f"PRAGMA {pragma}")
+        except sqlite3.DatabaseError:
+            session.close()
+            raise
+        return session
+
+    async def _in_transaction(self, work: Callable[[Connection], Awaitable[Result]]) -> Result:
+        session = self._writer
+        await _begin(session)
+        try:
+            changes = session.total_changes
+            result = await work(_Connection(session))
+            if session.total_changes == changes:
+                session.commit()
+            else:
+                await asyncio.get_running_loop().run_in_executor(self._committer, session.commit)
+        except BaseException:
+            session.rollback()
+            raise
+        return result
+
+
+async def _begin(session: sqlite3.Connection) -> None:
+    """Take the write lock, which `tienlen admin` may be holding, without blocking the loop."""
+    deadline = time.monotonic() + _LOCK_WAIT_SECONDS
+    while True:
+        try:
+            session.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                raise
+            await asyncio.sleep(_LOCK_POLL_SECONDS)
+        else:
+            return

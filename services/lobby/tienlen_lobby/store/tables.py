@@ -3,25 +3,37 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import and_, bindparam, delete, func, insert, select, tuple_, update
+from sqlalchemy import (
+    and_,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    tuple_,
+    update,
+)
 
 from tienlen.v1.table_pb2 import TABLE_KIND_COMPUTER, Table
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import events, seats, tables
+from tienlen_lobby.store.statements import Upsert, among, place, place_values
 from tienlen_lobby.stored_pb2 import StoredEvent
 
 # A log keeps at least this many events, and is trimmed each time that it has grown by as many.
 KEPT_EVENTS = 256
 _TABLES_PER_PURGE = 50
 
-_CURSORS = select(tables.c.id, tables.c.cursor).where(
-    tables.c.id.in_(bindparam("ids", expanding=True))
-)
+_CURSORS = select(tables.c.id, tables.c.cursor).where(among(tables.c.id, "ids"))
 _LOCK = (
     select(tables.c.cursor).where(tables.c.id == bindparam("id")).with_for_update(key_share=True)
 )
-_ADVANCE = update(tables).where(tables.c.id == bindparam("table_id"))
+_SET = update(tables).where(tables.c.id == bindparam("table_id"))
+_SET_IF_UNCHANGED = _SET.where(tables.c.cursor == bindparam("base"))
 _APPEND = insert(events)
+_TRIM = delete(events).where(
+    events.c.table_id == bindparam("table_id"), events.c.number < bindparam("first")
+)
 _NEWEST = (
     select(events.c.body)
     .where(events.c.table_id == bindparam("table_id"), events.c.number >= bindparam("first"))
@@ -45,6 +57,19 @@ _CLAIM = (
     .returning(tables.c.id)
 )
 _OF_PLAYER = _STATES.join(seats).where(seats.c.player_id == bindparam("player_id"))
+_SHARED = _STATES.where(
+    tables.c.id.in_(select(seats.c.table_id).where(among(seats.c.player_id, "ids"))),
+    tables.c.kind != TABLE_KIND_COMPUTER,
+)
+_BY_CODE = select(tables.c.id).where(tables.c.code == bindparam("code"))
+_LISTING_KEY = (tables.c.listed_at, tables.c.id)
+_FIRST_LISTED = (
+    _STATES.where(tables.c.listed_at.is_not(None))
+    .order_by(*(column.desc() for column in _LISTING_KEY))
+    .limit(bindparam("most"))
+)
+_LATER_LISTED = _FIRST_LISTED.where(tuple_(*_LISTING_KEY) < place(_LISTING_KEY))
+_COUNT_LIVE = select(func.count()).where(tables.c.due_at.is_not(None))
 
 
 class Addition(NamedTuple):
@@ -69,7 +94,7 @@ async def create(db: Connection, addition: Addition, listed_at: int | None) -> b
     """False if a live table has the same code."""
     table = addition.table
     row = {"id": table.id, "kind": table.kind, "code": table.code or None, "listed_at": listed_at}
-    if not await db.run(db.insert(tables).on_conflict_do_nothing(), row | addition.head()):
+    if not await db.run(Upsert(tables), **row, **addition.head()):
         return False
     await _append(db, [addition])
     return True
@@ -77,16 +102,17 @@ async def create(db: Connection, addition: Addition, listed_at: int | None) -> b
 
 async def lock(db: Connection, table_id: str) -> str | None:
     """Lock a table, and give its cursor."""
-    return next(iter(await db.values(_LOCK, {"id": table_id})), None)
+    cursor: str | None = await db.value(_LOCK, id=table_id)
+    return cursor
 
 
 async def cursors(db: Connection, table_ids: Collection[str]) -> dict[str, str]:
-    return {row.id: row.cursor for row in await db.rows(_CURSORS, {"ids": list(table_ids)})}
+    return {row.id: row.cursor for row in await db.rows(_CURSORS, ids=table_ids)}
 
 
 async def advance(db: Connection, additions: Sequence[Addition]) -> None:
     """Add to the logs of tables that this transaction has locked."""
-    await db.run(_ADVANCE, [each.head() | {"table_id": each.table.id} for each in additions])
+    await db.run_each(_SET, [each.head() | {"table_id": each.table.id} for each in additions])
     await _append(db, additions)
 
 
@@ -96,66 +122,59 @@ async def _append(db: Connection, additions: Sequence[Addition]) -> None:
         for each in additions
         for event in each.events
     ]
-    await db.run(_APPEND, rows)
+    await db.run_each(_APPEND, rows)
     for each in filter(Addition.trims_log, additions):
-        old = events.c.number < each.events[-1].shown.number - KEPT_EVENTS
-        await db.run(delete(events).where(events.c.table_id == each.table.id, old))
+        first = each.events[-1].shown.number - KEPT_EVENTS
+        await db.run(_TRIM, table_id=each.table.id, first=first)
 
 
 async def close(db: Connection, table_id: str, now: int) -> None:
-    closed = {"closed_at": now, "code": None, "listed_at": None}
-    await db.run(update(tables).where(tables.c.id == table_id).values(closed))
+    await db.run(_SET, table_id=table_id, closed_at=now, code=None, listed_at=None)
 
 
 async def newest(db: Connection, table_id: str, first: int, most: int) -> list[StoredEvent]:
     """The last `most` events, in order, but none before number `first`."""
-    bodies = await db.values(_NEWEST, {"table_id": table_id, "first": first, "most": most})
+    bodies = await db.values(_NEWEST, table_id=table_id, first=first, most=most)
     return [StoredEvent.FromString(body) for body in reversed(bodies)]
 
 
 async def by_code(db: Connection, code: str) -> str | None:
-    table_id: str | None = await db.value(select(tables.c.id).where(tables.c.code == code))
+    table_id: str | None = await db.value(_BY_CODE, code=code)
     return table_id
 
 
 async def of_player(db: Connection, player_id: str) -> list[StoredEvent]:
-    bodies = await db.values(_OF_PLAYER, {"player_id": player_id})
+    bodies = await db.values(_OF_PLAYER, player_id=player_id)
     return [StoredEvent.FromString(body) for body in bodies]
 
 
 async def shared_by(db: Connection, player_ids: Collection[str]) -> list[StoredEvent]:
     """The tables where other people could notice these players come and go."""
-    theirs = select(seats.c.table_id).where(seats.c.player_id.in_(player_ids))
-    shared = _STATES.where(tables.c.id.in_(theirs), tables.c.kind != TABLE_KIND_COMPUTER)
-    return [StoredEvent.FromString(body) for body in await db.values(shared)]
+    return [StoredEvent.FromString(body) for body in await db.values(_SHARED, ids=player_ids)]
 
 
 async def listed(db: Connection, after: tuple[int, str] | None, limit: int) -> list[StoredEvent]:
-    key = (tables.c.listed_at, tables.c.id)
-    page = _STATES.where(tables.c.listed_at.is_not(None))
-    if after:
-        page = page.where(tuple_(*key) < after)
-    page = page.order_by(*(column.desc() for column in key)).limit(limit)
-    return [StoredEvent.FromString(body) for body in await db.values(page)]
+    page = _LATER_LISTED if after else _FIRST_LISTED
+    bodies = await db.values(page, most=limit, **place_values(after))
+    return [StoredEvent.FromString(body) for body in bodies]
 
 
 async def count_live(db: Connection) -> int:
-    return int(await db.value(select(func.count()).where(tables.c.due_at.is_not(None))))
+    return int(await db.value(_COUNT_LIVE))
 
 
 async def claim_due(db: Connection, now: int, until: int, limit: int) -> Sequence[str]:
     """Take tables that are due. If this replica does nothing, they are due again at `until`."""
-    return await db.values(_CLAIM, {"now": now, "until": until, "most": limit})
+    return await db.values(_CLAIM, now=now, until=until, most=limit)
 
 
 async def put_off(db: Connection, table_id: str, cursor: str, until: int) -> None:
     """Does nothing if the table has moved on, since that commit set its own time."""
-    unchanged = update(tables).where(tables.c.id == table_id, tables.c.cursor == cursor)
-    await db.run(unchanged.values(due_at=until))
+    await db.run(_SET_IF_UNCHANGED, table_id=table_id, base=cursor, due_at=until)
 
 
 async def purge(db: Connection, before: int) -> int:
     old = select(tables.c.id).where(tables.c.closed_at < before).limit(_TABLES_PER_PURGE)
     table_ids = await db.values(old.with_for_update(skip_locked=True))
-    await db.run(delete(events).where(events.c.table_id.in_(table_ids)))
-    return await db.run(delete(tables).where(tables.c.id.in_(table_ids)))
+    await db.run(delete(events).where(among(events.c.table_id, "ids")), ids=table_ids)
+    return await db.run(delete(tables).where(among(tables.c.id, "ids")), ids=table_ids)

@@ -3,7 +3,13 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import (
+    bindparam,
+    delete,
+    insert,
+    select,
+    update,
+)
 
 from tienlen.v1 import lobby_pb2
 from tienlen.v1.lobby_pb2 import Ticket
@@ -12,9 +18,15 @@ from tienlen_lobby.clock import timestamp
 from tienlen_lobby.store import notices, presence
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import tickets
+from tienlen_lobby.store.statements import among
 
 _WAITING = tickets.c.closed_at.is_(None)
 _OF_PLAYER = select(tickets).where(tickets.c.player_id == bindparam("player_id"))
+_REMOVE = delete(tickets).where(tickets.c.player_id == bindparam("player_id"))
+_ADD = insert(tickets)
+_THEIRS = among(tickets.c.player_id, "ids")
+_WAITING_IDS = select(tickets.c.id).where(_THEIRS, _WAITING)
+_CLOSE = update(tickets).where(_THEIRS, _WAITING).returning(tickets.c.player_id)
 
 
 class Waiting(NamedTuple):
@@ -28,6 +40,15 @@ class Waiting(NamedTuple):
     online: bool
 
 
+_QUEUE = (
+    select(*(tickets.c[name] for name in Waiting._fields if name != "online"))
+    .add_columns(presence.is_online(tickets.c.player_id).label("online"))
+    .where(_WAITING)
+    .order_by(tickets.c.created_at)
+    .limit(bindparam("most"))
+)
+
+
 async def put(db: Connection, player_id: str, ticket: Ticket, rating: int, now: int) -> None:
     row = {
         "player_id": player_id,
@@ -39,13 +60,13 @@ async def put(db: Connection, player_id: str, ticket: Ticket, rating: int, now: 
         "status": ticket.status,
         "created_at": now,
     }
-    await db.run(delete(tickets).where(tickets.c.player_id == player_id))
-    await db.run(insert(tickets), row)
+    await db.run(_REMOVE, player_id=player_id)
+    await db.run(_ADD, **row)
     await notices.post(db, [player_id], now)
 
 
 async def recent(db: Connection, player_id: str, closed_since: int) -> Ticket | None:
-    row = await db.row(_OF_PLAYER, {"player_id": player_id})
+    row = await db.row(_OF_PLAYER, player_id=player_id)
     if row is None or (row.closed_at is not None and row.closed_at < closed_since):
         return None
     return Ticket(
@@ -61,35 +82,25 @@ async def recent(db: Connection, player_id: str, closed_since: int) -> Ticket | 
 
 async def queue(db: Connection, now: int, limit: int) -> list[Waiting]:
     """The longest waits first."""
-    columns = [tickets.c[name] for name in Waiting._fields if name != "online"]
-    waiting = select(*columns, presence.is_online(tickets.c.player_id, now)).where(_WAITING)
-    rows = await db.rows(waiting.order_by(tickets.c.created_at).limit(limit))
-    return [Waiting(*row) for row in rows]
+    return [Waiting(*row) for row in await db.rows(_QUEUE, now=now, most=limit)]
 
 
 async def cancel(db: Connection, player_ids: Collection[str], now: int) -> None:
-    cancelled = await db.values(
-        update(tickets)
-        .where(tickets.c.player_id.in_(player_ids), _WAITING)
-        .values(status=lobby_pb2.TICKET_STATUS_CANCELLED, closed_at=now)
-        .returning(tickets.c.player_id)
-    )
+    status = lobby_pb2.TICKET_STATUS_CANCELLED
+    cancelled = await db.values(_CLOSE, ids=player_ids, status=status, closed_at=now)
     await notices.post(db, cancelled, now)
 
 
 async def all_waiting(db: Connection, group: Collection[Waiting]) -> bool:
     """Whether these very tickets are still in the queue."""
     owners = [ticket.player_id for ticket in group]
-    found = await db.values(select(tickets.c.id).where(tickets.c.player_id.in_(owners), _WAITING))
+    found = await db.values(_WAITING_IDS, ids=owners)
     return set(found) == {ticket.id for ticket in group}
 
 
 async def match(db: Connection, player_ids: Collection[str], table_id: str, now: int) -> None:
-    await db.run(
-        update(tickets)
-        .where(tickets.c.player_id.in_(player_ids))
-        .values(status=lobby_pb2.TICKET_STATUS_MATCHED, closed_at=now, table_id=table_id)
-    )
+    status = lobby_pb2.TICKET_STATUS_MATCHED
+    await db.values(_CLOSE, ids=player_ids, status=status, closed_at=now, table_id=table_id)
 
 
 async def purge(db: Connection, before: int) -> int:
