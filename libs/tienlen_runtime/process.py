@@ -13,7 +13,7 @@ from tienlen_runtime.errors import StartupError
 from tienlen_runtime.logs import configure_logs
 from tienlen_runtime.metrics import measure_loop_lag, serve_metrics
 from tienlen_runtime.settings import ServiceSettings, load_settings
-from tienlen_runtime.tuning import allow_open_files, run_on_fast_loop
+from tienlen_runtime.tuning import allow_open_files, calm_garbage_collector, run_on_fast_loop
 
 Settings = TypeVar("Settings", bound=ServiceSettings)
 
@@ -65,6 +65,7 @@ async def _run_until_stopped(
         threading.Thread(target=_await_end_of_stdin, args=[request_stop], daemon=True).start()
 
     async with serve(settings):
+        calm_garbage_collector()
         with serve_metrics(settings.metrics_listen):
             lag = asyncio.create_task(measure_loop_lag())
             await stop.wait()

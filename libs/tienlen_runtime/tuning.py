@@ -1,12 +1,23 @@
 """What a process that holds thousands of connections asks of Python and of the system."""
 
 import asyncio
+import gc
 import sys
 from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
+
+# Python's default is 700, so every call in flight would be scanned, and kept as long-lived.
+_YOUNG_OBJECTS = 20_000
+
+
+def calm_garbage_collector() -> None:
+    """Call this once started: all that exists by then is left out of every later collection."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
 
 
 def run_on_fast_loop(main: Coroutine[Any, Any, Result]) -> Result:

@@ -13,6 +13,10 @@ Result = TypeVar("Result")
 
 # A batch that takes longer is probably stuck on a frozen peer, so the next one goes ahead.
 _PATIENCE_SECONDS = 0.1
+# gRPC hands over one call at a time, so even a saturated replica would make batches of two or
+# three. While callers keep coming this close together, a batch waits for them, up to a limit.
+_LULL_SECONDS = 0.003
+_MOST_LULLS = 5
 
 
 class _Waiter(NamedTuple, Generic[Item, Result]):
@@ -37,6 +41,7 @@ class Batcher(Generic[Item, Result]):
         self._size = size
         self._waiting: list[_Waiter[Item, Result]] = []
         self._draining = False
+        self._crowded = False
 
     async def submit(self, item: Item) -> Result:
         result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
@@ -49,12 +54,23 @@ class Batcher(Generic[Item, Result]):
     async def _drain(self) -> None:
         try:
             while self._waiting:
+                if self._crowded:
+                    await self._gather()
                 batch, self._waiting = self._waiting[: self._size], self._waiting[self._size :]
                 await asyncio.wait(
                     [self._tasks.spawn(self._answer(batch))], timeout=_PATIENCE_SECONDS
                 )
+                self._crowded = len(batch) > 1 or bool(self._waiting)
         finally:
             self._draining = False
+
+    async def _gather(self) -> None:
+        for _ in range(_MOST_LULLS):
+            if (count := len(self._waiting)) >= self._size:
+                return
+            await asyncio.sleep(_LULL_SECONDS)
+            if len(self._waiting) == count:
+                return
 
     async def _answer(self, batch: list[_Waiter[Item, Result]]) -> None:
         items, futures, request_ids, places = zip(*batch, strict=True)

@@ -22,6 +22,11 @@ def timestamp(moment: int) -> Timestamp:
     return Timestamp(seconds=moment // SECOND, nanos=moment % SECOND * 1_000_000)
 
 
+def set_timestamp(field: Timestamp, moment: int) -> None:
+    """Cheaper than copying a `timestamp` in."""
+    field.seconds, field.nanos = moment // SECOND, moment % SECOND * 1_000_000
+
+
 def duration(span: int) -> Duration:
     return Duration(seconds=span // SECOND, nanos=span % SECOND * 1_000_000)
 

@@ -12,7 +12,7 @@ from tienlen_lobby.clock import Clock
 from tienlen_lobby.store import receipts as store
 from tienlen_lobby.store.database import Database, DatabaseUnavailable
 from tienlen_lobby.store.receipts import AlreadyDone, Receipt
-from tienlen_lobby.tasks import Tasks
+from tienlen_lobby.tasks import Tasks, acquire_within
 from tienlen_runtime.errors import ApiError
 
 Arguments = ParamSpec("Arguments")
@@ -71,11 +71,8 @@ class Receipts:
     async def _take_slot(self, player_id: str) -> asyncio.Semaphore:
         """A player's changes queue here, and not on their row's lock with a connection each."""
         slots = self._slots.setdefault(player_id, asyncio.Semaphore(_CHANGES_AT_ONCE))
-        try:
-            async with asyncio.timeout(_QUEUE_SECONDS):
-                await slots.acquire()
-        except TimeoutError:
-            raise ApiError("RATE_LIMITED", "Too many calls at once. Try again.") from None
+        if not await acquire_within(slots, _QUEUE_SECONDS):
+            raise ApiError("RATE_LIMITED", "Too many calls at once. Try again.")
         return slots
 
     async def _result_or_replay(

@@ -79,6 +79,16 @@ async def wait_for(event: asyncio.Event, seconds: float) -> None:
             await event.wait()
 
 
+async def acquire_within(lock: asyncio.Lock | asyncio.Semaphore, seconds: float) -> bool:
+    """False when the time ran out. A free lock, which is the usual case, costs no timer."""
+    if not lock.locked():
+        return await lock.acquire()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            return await lock.acquire()
+    return False
+
+
 async def _logged(work: Awaitable[object]) -> None:
     try:
         await work

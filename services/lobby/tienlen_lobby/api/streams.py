@@ -4,8 +4,6 @@ Neither queues anything: each holds only its place, and reads on from there when
 a slow reader costs no memory, and holds nobody up.
 """
 
-import asyncio
-import math
 import random
 import time
 from collections import defaultdict
@@ -19,7 +17,8 @@ from tienlen.v1.table_pb2 import TableEvent
 from tienlen.v1.table_service_pb2 import WatchTableRequest, WatchTableResponse
 from tienlen_lobby.api import fields
 from tienlen_lobby.api.access import may_spectate
-from tienlen_lobby.clock import SECOND, Clock, timestamp
+from tienlen_lobby.api.readers import Reader
+from tienlen_lobby.clock import SECOND, Clock, set_timestamp
 from tienlen_lobby.cluster.presence import Presence
 from tienlen_lobby.metrics import MOVE_DELIVERY
 from tienlen_lobby.pairing.views import read_lobby
@@ -33,38 +32,10 @@ from tienlen_lobby.tables.draft import cursor_number
 from tienlen_lobby.tables.event_log import EventLog
 from tienlen_lobby.tables.feed import Feed
 from tienlen_lobby.tables.projection import project, snapshot
-from tienlen_lobby.tasks import wait_for
 from tienlen_runtime.calls import Call
 from tienlen_runtime.errors import ApiError
 
 Response = TypeVar("Response", WatchLobbyResponse, WatchTableResponse)
-
-_RESUMED_LOBBY_SECONDS = (2, 8)
-
-
-class _Reader:
-    """One open stream."""
-
-    def __init__(self, player_id: str) -> None:
-        self.player_id = player_id
-        self.woken = asyncio.Event()
-        self.lobby_changed = True
-        self.lobby_sent: bytes | None = None
-        self.sent_at = time.monotonic()
-
-    def note_lobby_change(self) -> None:
-        self.lobby_changed = True
-        self.woken.set()
-
-    def put_off_lobby(self) -> None:
-        """Open with a heartbeat, and read the lobby in a few seconds.
-
-        When a replica dies its streams all resume at once, and their tables should come first.
-        """
-        self.lobby_changed = False
-        self.sent_at = -math.inf
-        delay = random.uniform(*_RESUMED_LOBBY_SECONDS)
-        asyncio.get_running_loop().call_later(delay, self.note_lobby_change)
 
 
 class Streams:
@@ -83,7 +54,7 @@ class Streams:
         self._presence = presence
         self._attendance = attendance
         self._settings = settings
-        self._readers: defaultdict[str, set[_Reader]] = defaultdict(set)
+        self._readers: defaultdict[str, set[Reader]] = defaultdict(set)
 
     def lobbies_changed(self, player_ids: Sequence[str]) -> None:
         for player_id in player_ids:
@@ -99,7 +70,7 @@ class Streams:
                 lobby, heartbeat = await self._own_news(reader)
                 if lobby or heartbeat:
                     yield self._stamp(reader, WatchLobbyResponse(lobby=lobby, heartbeat=heartbeat))
-                await self._rest(reader)
+                await reader.rest()
 
     async def table(
         self, viewer_id: str, start: StoredEvent, request: WatchTableRequest, call: Call
@@ -129,9 +100,13 @@ class Streams:
                     if feed.rollbacks != rollbacks:
                         raise ApiError("UNAVAILABLE", "The table was restored. Resume the stream.")
                     for event in await self._events_after(feed, last):
-                        seen = await self._as_seen(event, viewer_id)
-                        yield self._stamp(reader, WatchTableResponse(event=seen))
-                        if seen.HasField("move_made") and seen.number > start.shown.number:
+                        update = WatchTableResponse()
+                        seen = project(event, viewer_id, into=update.event)
+                        happening = seen.WhichOneof("happening")
+                        if happening == "emote_sent":
+                            await self._hide_if_blocked(seen, viewer_id)
+                        yield self._stamp(reader, update)
+                        if happening == "move_made" and seen.number > start.shown.number:
                             took = self._clock.now() - event.books.waiting_since
                             MOVE_DELIVERY.observe(max(0, took) / SECOND)
                         last = event
@@ -144,24 +119,25 @@ class Streams:
                     if lobby or heartbeat:
                         update = WatchTableResponse(lobby=lobby, heartbeat=heartbeat)
                         yield self._stamp(reader, update)
-                    await self._rest(reader)
+                    await reader.rest()
 
     @asynccontextmanager
-    async def _open(self, player_id: str, platform: int, call: Call) -> AsyncIterator[_Reader]:
+    async def _open(self, player_id: str, platform: int, call: Call) -> AsyncIterator[Reader]:
         # Ending every stream makes tokens expire, and clears a sleeping phone that a proxy holds.
         lifetime = self._settings.stream_seconds * random.uniform(0.5, 1)
         call.end_stream(ApiError("STREAM_EXPIRED", "Resume the stream."), after=lifetime)
-        reader = _Reader(player_id)
+        reader = Reader(player_id, self._settings.heartbeat_seconds)
         async with self._presence.connected(player_id, platform):
             self._readers[player_id].add(reader)
             try:
                 yield reader
             finally:
+                reader.close()
                 self._readers[player_id].discard(reader)
                 if not self._readers[player_id]:
                     del self._readers[player_id]
 
-    async def _own_news(self, reader: _Reader) -> tuple[Lobby | None, Heartbeat | None]:
+    async def _own_news(self, reader: Reader) -> tuple[Lobby | None, Heartbeat | None]:
         """The reader's lobby if it has changed, or else a heartbeat if one is due."""
         if reader.lobby_changed:
             reader.lobby_changed = False
@@ -170,19 +146,13 @@ class Streams:
                 reader.lobby_sent = encoded
                 lobby.online_count = self._presence.online_count()
                 return lobby, None
-        if self._until_heartbeat(reader) <= 0:
+        if reader.until_heartbeat() <= 0:
             return None, Heartbeat(online_count=self._presence.online_count())
         return None, None
 
-    def _until_heartbeat(self, reader: _Reader) -> float:
-        return reader.sent_at + self._settings.heartbeat_seconds - time.monotonic()
-
-    async def _rest(self, reader: _Reader) -> None:
-        await wait_for(reader.woken, self._until_heartbeat(reader))
-
-    def _stamp(self, reader: _Reader, response: Response) -> Response:
+    def _stamp(self, reader: Reader, response: Response) -> Response:
         reader.sent_at = time.monotonic()
-        response.server_time.CopyFrom(timestamp(self._clock.now()))
+        set_timestamp(response.server_time, self._clock.now())
         return response
 
     def _correct_attendance(self, start: StoredEvent, viewer_id: str) -> None:
@@ -207,14 +177,10 @@ class Streams:
             raise ApiError("STREAM_TOO_SLOW", "This stream fell too far behind. Resume it.")
         return events
 
-    async def _as_seen(self, event: StoredEvent, viewer_id: str) -> TableEvent:
-        seen = project(event, viewer_id)
-        if seen.HasField("emote_sent"):
-            both = {viewer_id, seen.table.seats[seen.emote_sent.seat].player.id}
-            blocked = await self._database.read(blocks.pairs, both)
-            if blocked:
-                seen.ClearField("happening")
-        return seen
+    async def _hide_if_blocked(self, emote: TableEvent, viewer_id: str) -> None:
+        both = {viewer_id, emote.table.seats[emote.emote_sent.seat].player.id}
+        if await self._database.read(blocks.pairs, both):
+            emote.ClearField("happening")
 
 
 def _ends_stream(event: StoredEvent, viewer_id: str, code: str, *, had_seat: bool) -> bool:

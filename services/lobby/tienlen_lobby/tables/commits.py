@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from google.protobuf.message import Message
 
+from tienlen.v1.table_pb2 import Table
 from tienlen_lobby.batcher import Batcher
 from tienlen_lobby.players import ratings
 from tienlen_lobby.players.standing import require_standing
@@ -25,7 +26,6 @@ from tienlen_lobby.store.players import Account
 from tienlen_lobby.store.receipts import Receipt
 from tienlen_lobby.tables import state
 from tienlen_lobby.tables.draft import Draft
-from tienlen_lobby.tables.projection import summary
 from tienlen_lobby.tasks import Tasks
 from tienlen_runtime.errors import ApiError
 
@@ -90,9 +90,13 @@ def _reaches_beyond_table(draft: Draft) -> bool:
 
 
 def _changes_lobbies(draft: Draft) -> bool:
-    before, after = draft.before, draft.events[-1]
-    same_people = state.roster(before.shown.table) == state.roster(after.shown.table)
-    return not same_people or summary(before) != summary(after)
+    """A new rating alone does not: each lobby would be read again after every hand."""
+    before, after = draft.before.shown.table, draft.events[-1].shown.table
+    return _occupants(before) != _occupants(after) or state.roster(before) != state.roster(after)
+
+
+def _occupants(table: Table) -> list[tuple[object, ...]]:
+    return [(s.player.id, s.player.name, s.player.deleted, s.computer) for s in table.seats]
 
 
 async def _commit_alone(db: Connection, change: Change) -> bool:

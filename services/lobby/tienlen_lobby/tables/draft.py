@@ -1,9 +1,11 @@
 """A change to a table that has not been committed yet."""
 
-import secrets
+import random
 
 from tienlen.v1.table_pb2 import TableEvent
 from tienlen_lobby.stored_pb2 import StoredEvent
+
+_chance = random.Random()
 
 
 class Draft:
@@ -32,7 +34,7 @@ class Draft:
         shown = self.state.shown
         shown.number += 1
         # The random part tells this event from another of the same number after a restore.
-        shown.cursor = f"{shown.number}.{secrets.token_hex(4)}"
+        shown.cursor = f"{shown.number}.{_chance.getrandbits(32):08x}"
         event = StoredEvent()
         event.CopyFrom(self.state)
         event.shown.MergeFrom(happening)

@@ -1,6 +1,5 @@
 """Reading and changing tables. Any replica can do either, for any table."""
 
-import asyncio
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
@@ -17,7 +16,7 @@ from tienlen_lobby.stored_pb2 import StoredEvent
 from tienlen_lobby.tables.commits import Change, Commits
 from tienlen_lobby.tables.draft import Draft
 from tienlen_lobby.tables.feed import RECENT_EVENTS, Feed
-from tienlen_lobby.tasks import Tasks
+from tienlen_lobby.tasks import Tasks, acquire_within
 from tienlen_runtime.errors import ApiError
 
 Result = TypeVar("Result", bound=Message)
@@ -80,11 +79,8 @@ class EventLog:
         touch nothing but its draft.
         """
         feed = self.feed(table_id)
-        try:
-            async with asyncio.timeout(_QUEUE_SECONDS):
-                await feed.changing.acquire()
-        except TimeoutError:
-            raise _too_busy() from None
+        if not await acquire_within(feed.changing, _QUEUE_SECONDS):
+            raise _too_busy()
         try:
             for _ in range(_MAX_ATTEMPTS):
                 if (result := await self._attempt(feed, step, receipt)) is not None:

@@ -6,7 +6,7 @@ import secrets
 from tienlen.v1 import game_pb2, table_pb2
 from tienlen.v1.game_pb2 import GameState, HandRecord
 from tienlen.v1.table_pb2 import CloseReason, FinishedHand, Participant, Seat, TableEvent
-from tienlen_lobby.clock import timestamp
+from tienlen_lobby.clock import set_timestamp, timestamp
 from tienlen_lobby.tables import state
 from tienlen_lobby.tables.draft import Draft
 
@@ -28,11 +28,11 @@ def restart_clock(draft: Draft) -> None:
     draft.books.waiting_since = draft.now
     draft.table.ClearField("deadline")
     if time := allowance(draft):
-        draft.table.deadline.CopyFrom(timestamp(draft.now + time))
+        set_timestamp(draft.table.deadline, draft.now + time)
 
 
 def extend_deadline(draft: Draft, deadline: int) -> None:
-    draft.table.deadline.CopyFrom(timestamp(deadline))
+    set_timestamp(draft.table.deadline, deadline)
     draft.emit(TableEvent(deadline_extended=table_pb2.DeadlineExtended()))
 
 

@@ -8,27 +8,29 @@ from tienlen_lobby.stored_pb2 import StoredEvent
 from tienlen_lobby.tables import state
 
 
-def seat_view(game: GameState, seat: int | None) -> SeatView:
-    """The position as `seat` sees it, or as a spectator does."""
-    view = SeatView(state=game.state, seat=seat)
+def seat_view(game: GameState, seat: int | None, *, into: SeatView | None = None) -> SeatView:
+    """The position as `seat` sees it, or as a spectator does. `into` saves making a copy."""
+    view = SeatView() if into is None else into
+    view.state.CopyFrom(game.state)
     if seat is not None:
-        view.cards.extend(game.hands[seat].cards)
+        view.seat = seat
+        view.cards.MergeFrom(game.hands[seat].cards)
         if game.HasField("must_include") and game.state.turn_seat == seat:
             view.must_include = game.must_include
     return view
 
 
-def project(event: StoredEvent, viewer_id: str) -> TableEvent:
+def project(event: StoredEvent, viewer_id: str, *, into: TableEvent | None = None) -> TableEvent:
     """An event as one viewer sees it. A finished hand in it is the same for everyone."""
-    seen = TableEvent()
+    seen = TableEvent() if into is None else into
     seen.CopyFrom(event.shown)
-    table = seen.table
+    table, hidden = seen.table, event.hidden
     seat = state.seat_of(table, viewer_id)
     if seat is not None:
         table.my_seat = seat
         table.my_turn = state.seat_to_move(event) == seat and not table.seats[seat].absence
-    if event.hidden.HasField("game"):
-        table.view.CopyFrom(seat_view(event.hidden.game, seat))
+    if hidden.HasField("game"):
+        seat_view(hidden.game, seat, into=table.view)
     return seen
 
 
