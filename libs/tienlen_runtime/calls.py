@@ -27,13 +27,16 @@ class Call:
     def __init__(self, method: str, context: "grpc.aio.ServicerContext[bytes, bytes]") -> None:
         self.method = method
         self._context = context
-        self._headers = tuple(context.invocation_metadata() or ())
+        self._headers: dict[str, str] = {}
+        for name, value in context.invocation_metadata() or ():
+            earlier = self._headers.get(name)
+            self._headers[name] = str(value) if earlier is None else f"{earlier},{value!s}"
         self._interrupt: asyncio.Timeout | None = None
         self._ending: ApiError | None = None
 
     def header(self, name: str) -> str:
         """The values of a text header, joined by commas as in HTTP. Empty when it is absent."""
-        return ",".join([str(value) for key, value in self._headers if key == name])
+        return self._headers.get(name, "")
 
     def peer(self) -> str:
         """The caller's end of the connection, such as `ipv4:127.0.0.1:51000`."""

@@ -9,11 +9,11 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, nullcontext, suppress
 from typing import TypeVar
 
+from tienlen_runtime import tuning
 from tienlen_runtime.errors import StartupError
 from tienlen_runtime.logs import configure_logs
 from tienlen_runtime.metrics import measure_loop_lag, serve_metrics
 from tienlen_runtime.settings import ServiceSettings, load_settings
-from tienlen_runtime.tuning import allow_open_files, calm_garbage_collector, run_on_fast_loop
 
 Settings = TypeVar("Settings", bound=ServiceSettings)
 
@@ -30,9 +30,10 @@ def run_service(
     try:
         settings = load_settings(settings_type)
         configure_logs(name, settings)
-        allow_open_files()
+        tuning.allow_open_files()
+        tuning.stop_threads_preempting()
         with _traced(name, settings):
-            run_on_fast_loop(_run_until_stopped(settings, serve))
+            tuning.run_on_fast_loop(_run_until_stopped(settings, serve))
     except StartupError as error:
         sys.exit(f"tienlen {name}: {error}")
 
@@ -65,7 +66,7 @@ async def _run_until_stopped(
         threading.Thread(target=_await_end_of_stdin, args=[request_stop], daemon=True).start()
 
     async with serve(settings):
-        calm_garbage_collector()
+        tuning.calm_garbage_collector()
         with serve_metrics(settings.metrics_listen):
             lag = asyncio.create_task(measure_loop_lag())
             await stop.wait()

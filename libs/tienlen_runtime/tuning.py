@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import sys
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -18,6 +19,20 @@ def calm_garbage_collector() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(_YOUNG_OBJECTS)
+
+
+def stop_threads_preempting() -> None:
+    """Call this before gRPC starts its threads, which inherit it.
+
+    gRPC wakes a thread for each step of each call. By default Linux lets that thread push the event
+    loop off a busy core, about nine times a move. Under the batch policy it waits its turn, and
+    then deals with many steps at once. The process's share of the CPU stays the same.
+    """
+    if sys.platform != "linux":
+        return
+    with suppress(OSError):  # Some sandboxes have no scheduling policies.
+        if os.sched_getscheduler(0) == os.SCHED_OTHER:
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def run_on_fast_loop(main: Coroutine[Any, Any, Result]) -> Result:
