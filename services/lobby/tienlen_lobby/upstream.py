@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import grpc
 
@@ -57,6 +57,13 @@ def _cause(error: ApiError) -> str | None:
     return cause.details() if isinstance(cause, grpc.aio.AioRpcError) else error.message
 
 
+class _Attempt(NamedTuple):
+    game: GameState
+    seat: int
+    move: Move
+    made_by: Mover.ValueType
+
+
 class Engine(_Upstream):
     """All that the lobby knows of the rules."""
 
@@ -84,10 +91,9 @@ class Engine(_Upstream):
         self, game: GameState, seat: int, move: Move, made_by: Mover.ValueType
     ) -> GameState:
         """The position after a move. An illegal one raises its refusal."""
-        request = engine_pb2.ApplyMoveRequest(game=game, seat=seat, move=move, made_by=made_by)
         # A client could pad a move with unknown fields, to swell the batch and the event log.
-        request.move.DiscardUnknownFields()
-        outcome = await self._moves.submit(request)
+        move.DiscardUnknownFields()
+        outcome = await self._moves.submit(_Attempt(game, seat, move, made_by))
         if outcome.HasField("refusal"):
             raise ApiError.from_refusal(outcome.refusal)
         return outcome.game
@@ -108,11 +114,14 @@ class Engine(_Upstream):
         request = engine_pb2.ReplayRecordRequest(record=record)
         return (await self._call(self._stub.ReplayRecord, request)).positions
 
-    async def _apply_all(
-        self, requests: list[engine_pb2.ApplyMoveRequest]
-    ) -> Sequence[engine_pb2.MoveOutcome]:
-        batch = engine_pb2.BatchApplyMovesRequest(requests=requests)
-        return (await self._call(self._stub.BatchApplyMoves, batch)).outcomes
+    async def _apply_all(self, attempts: list[_Attempt]) -> Sequence[engine_pb2.MoveOutcome]:
+        batch = engine_pb2.BatchApplyMovesRequest()
+        for game, seat, move, made_by in attempts:
+            request = batch.requests.add()
+            request.game.CopyFrom(game)
+            request.move.CopyFrom(move)
+            request.seat, request.made_by = seat, made_by
+        return (await self._call(self._stub.BatchApplyMoves, batch)).outcomes[:]
 
 
 class Ai(_Upstream):

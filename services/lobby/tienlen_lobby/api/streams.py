@@ -92,27 +92,26 @@ class Streams:
                         reader, WatchTableResponse(snapshot=snapshot(start, viewer_id))
                     )
                 had_seat = state.seat_of(last.shown.table, viewer_id) is not None
-                at_present = last.shown.number >= start.shown.number
-                if at_present and _ends_stream(last, viewer_id, request.code, had_seat=had_seat):
+                present, number = start.shown.number, last.shown.number
+                if number >= present and _ends_stream(last, viewer_id, request.code, had_seat):
                     return
                 while True:
                     reader.woken.clear()
                     if feed.rollbacks != rollbacks:
                         raise ApiError("UNAVAILABLE", "The table was restored. Resume the stream.")
-                    for event in await self._events_after(feed, last):
+                    for event in await self._events_after(feed, number):
                         update = WatchTableResponse()
                         seen = project(event, viewer_id, into=update.event)
-                        happening = seen.WhichOneof("happening")
+                        number, happening = seen.number, seen.WhichOneof("happening")
                         if happening == "emote_sent":
                             await self._hide_if_blocked(seen, viewer_id)
                         yield self._stamp(reader, update)
-                        if happening == "move_made" and seen.number > start.shown.number:
+                        if happening == "move_made" and number > present:
                             took = self._clock.now() - event.books.waiting_since
                             MOVE_DELIVERY.observe(max(0, took) / SECOND)
-                        last = event
                         # A viewer may have left and come back since the events that are replayed.
-                        if event.shown.number >= start.shown.number:
-                            if _ends_stream(event, viewer_id, request.code, had_seat=had_seat):
+                        elif number >= present:
+                            if _ends_stream(event, viewer_id, request.code, had_seat):
                                 return
                             had_seat = seen.table.HasField("my_seat")
                     lobby, heartbeat = await self._own_news(reader)
@@ -170,9 +169,8 @@ class Streams:
         events = await self._log.events_from(feed, number, self._settings.max_stream_backlog + 1)
         return events[0] if events and events[0].shown.cursor == cursor else None
 
-    async def _events_after(self, feed: Feed, last: StoredEvent) -> list[StoredEvent]:
-        first, most = last.shown.number + 1, self._settings.max_stream_backlog
-        events = await self._log.events_from(feed, first, most)
+    async def _events_after(self, feed: Feed, number: int) -> list[StoredEvent]:
+        events = await self._log.events_from(feed, number + 1, self._settings.max_stream_backlog)
         if events is None:
             raise ApiError("STREAM_TOO_SLOW", "This stream fell too far behind. Resume it.")
         return events
@@ -183,7 +181,7 @@ class Streams:
             emote.ClearField("happening")
 
 
-def _ends_stream(event: StoredEvent, viewer_id: str, code: str, *, had_seat: bool) -> bool:
+def _ends_stream(event: StoredEvent, viewer_id: str, code: str, had_seat: bool) -> bool:
     """Whether the table has closed, or the viewer has given up or lost their place at it."""
     table = event.shown.table
     if state.is_closed(table):

@@ -53,7 +53,7 @@ class Entry(NamedTuple):
 
     @property
     def table_id(self) -> str:
-        return self.addition.table.id
+        return self.addition.table_id
 
 
 async def commit(database: Database, entries: Sequence[Entry]) -> set[str]:
@@ -80,18 +80,22 @@ async def _step_by_step(db: Connection, entries: Sequence[Entry]) -> set[str]:
 
 
 async def _in_one_statement(db: Connection, entries: Sequence[Entry]) -> set[str]:
-    heads = [entry.addition.head() for entry in entries]
-    events = [event for entry in entries for event in entry.addition.events]
+    additions = [entry.addition for entry in entries]
+    events = [row for addition in additions for row in addition.rows()]
     kept = [entry for entry in entries if entry.receipt]
-    columns = {
-        "ids": [entry.table_id for entry in entries],
-        "bases": [entry.base for entry in entries],
-        **{f"{name}s": [head[name] for head in heads] for name in ("number", "cursor", "due_at")},
-        "event_tables": [event.shown.table.id for event in events],
-        "event_numbers": [event.shown.number for event in events],
-        "bodies": [event.SerializeToString() for event in events],
-        "receipt_tables": [entry.table_id for entry in kept],
-        "results": [entry.result.SerializeToString() for entry in kept],
+    ids, numbers, cursors, due_ats, _ = zip(*additions, strict=True)
+    committed = await db.values(
+        _ALL_AT_ONCE,
+        ids=ids,
+        bases=[entry.base for entry in entries],
+        numbers=numbers,
+        cursors=cursors,
+        due_ats=due_ats,
+        event_tables=[row["table_id"] for row in events],
+        event_numbers=[row["number"] for row in events],
+        bodies=[row["body"] for row in events],
+        receipt_tables=[entry.table_id for entry in kept],
+        results=[entry.result.SerializeToString() for entry in kept],
         **{name: [getattr(entry.receipt, name) for entry in kept] for name in Receipt._fields},
-    }
-    return set(await db.values(_ALL_AT_ONCE, **columns))
+    )
+    return set(committed)

@@ -1,7 +1,7 @@
 """Tables and their event logs."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from sqlalchemy import (
     and_,
@@ -14,7 +14,7 @@ from sqlalchemy import (
     update,
 )
 
-from tienlen.v1.table_pb2 import TABLE_KIND_COMPUTER, Table
+from tienlen.v1.table_pb2 import TABLE_KIND_COMPUTER
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import events, seats, tables
 from tienlen_lobby.store.statements import Upsert, among, place, place_values
@@ -73,26 +73,36 @@ _COUNT_LIVE = select(func.count()).where(tables.c.due_at.is_not(None))
 
 
 class Addition(NamedTuple):
-    """New events for one table, and when a replica should next look at it."""
+    """New events for one table, the last of which has this number and cursor."""
 
-    events: Sequence[StoredEvent]
+    table_id: str
+    number: int
+    cursor: str
     due_at: int | None
+    """When a replica should next look at the table."""
+    events: Sequence[StoredEvent]
 
-    @property
-    def table(self) -> Table:
-        return self.events[-1].shown.table
+    @classmethod
+    def of(cls, events: Sequence[StoredEvent], due_at: int | None) -> Self:
+        last = events[-1].shown
+        return cls(last.table.id, last.number, last.cursor, due_at, events)
 
     def trims_log(self) -> bool:
-        return any(event.shown.number % KEPT_EVENTS == 0 for event in self.events)
+        return self.number % KEPT_EVENTS < len(self.events)
 
     def head(self) -> dict[str, Any]:
-        last = self.events[-1].shown
-        return {"number": last.number, "cursor": last.cursor, "due_at": self.due_at}
+        return {"number": self.number, "cursor": self.cursor, "due_at": self.due_at}
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {"table_id": self.table_id, "number": number, "body": event.SerializeToString()}
+            for number, event in enumerate(self.events, self.number - len(self.events) + 1)
+        ]
 
 
 async def create(db: Connection, addition: Addition, listed_at: int | None) -> bool:
     """False if a live table has the same code."""
-    table = addition.table
+    table = addition.events[-1].shown.table
     row = {"id": table.id, "kind": table.kind, "code": table.code or None, "listed_at": listed_at}
     if not await db.run(Upsert(tables), **row, **addition.head()):
         return False
@@ -112,20 +122,14 @@ async def cursors(db: Connection, table_ids: Collection[str]) -> dict[str, str]:
 
 async def advance(db: Connection, additions: Sequence[Addition]) -> None:
     """Add to the logs of tables that this transaction has locked."""
-    await db.run_each(_SET, [each.head() | {"table_id": each.table.id} for each in additions])
+    await db.run_each(_SET, [each.head() | {"table_id": each.table_id} for each in additions])
     await _append(db, additions)
 
 
 async def _append(db: Connection, additions: Sequence[Addition]) -> None:
-    rows: list[dict[str, Any]] = [
-        {"table_id": each.table.id, "number": event.shown.number, "body": event.SerializeToString()}
-        for each in additions
-        for event in each.events
-    ]
-    await db.run_each(_APPEND, rows)
+    await db.run_each(_APPEND, [row for each in additions for row in each.rows()])
     for each in filter(Addition.trims_log, additions):
-        first = each.events[-1].shown.number - KEPT_EVENTS
-        await db.run(_TRIM, table_id=each.table.id, first=first)
+        await db.run(_TRIM, table_id=each.table_id, first=each.number - KEPT_EVENTS)
 
 
 async def close(db: Connection, table_id: str, now: int) -> None:

@@ -64,8 +64,7 @@ class EventLog:
 
     async def events_from(self, feed: Feed, first: int, most: int) -> list[StoredEvent] | None:
         """The known events from number `first` on. None if they are too many, or no longer kept."""
-        if feed.recent and feed.recent[0].shown.number <= first:
-            events = [event for event in feed.recent if event.shown.number >= first]
+        if (events := feed.since(first)) is not None:
             return events if len(events) <= most else None
         events = await self._database.read(tables.newest, feed.table_id, first, most)
         return events if events and events[0].shown.number == first else None

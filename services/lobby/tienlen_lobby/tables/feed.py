@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 
 from tienlen_lobby.stored_pb2 import StoredEvent
 
@@ -16,6 +17,7 @@ class Feed:
         self.table_id = table_id
         self.recent: deque[StoredEvent] = deque(maxlen=RECENT_EVENTS)
         """Committed events with consecutive numbers."""
+        self._next_number = 0
         self.behind = True
         """Whether there is reason to think that the database has more."""
         self.catching_up = False
@@ -29,19 +31,26 @@ class Feed:
     def latest(self) -> StoredEvent | None:
         return self.recent[-1] if self.recent else None
 
+    def since(self, first: int) -> list[StoredEvent] | None:
+        """The known events from number `first` on. None if the cache does not go back so far."""
+        skipped = first - (self._next_number - len(self.recent))
+        return list(islice(self.recent, skipped, None)) if self.recent and skipped >= 0 else None
+
     def absorb(self, events: Iterable[StoredEvent]) -> None:
         """Take in committed events, in order, and wake the watchers if any is new."""
         for event in events:
-            expected = self.recent[-1].shown.number + 1 if self.recent else 0
-            if event.shown.number > expected:
+            number = event.shown.number
+            if number > self._next_number:
                 self.recent.clear()
-            if event.shown.number >= expected:
+            if number >= self._next_number:
                 self.recent.append(event)
+                self._next_number = number + 1
                 for watcher in self.watchers:
                     watcher.set()
 
     def roll_back(self) -> None:
         self.recent.clear()
+        self._next_number = 0
         self.rollbacks += 1
         for watcher in self.watchers:
             watcher.set()

@@ -18,17 +18,18 @@ def allowance(draft: Draft) -> int:
     """The time that the table is giving now, for a turn or to get ready. Zero for no limit."""
     if not state.is_playing(draft.table):
         return draft.books.ready_time
-    person_to_move = state.seat_to_move(draft.state) is not None
-    if person_to_move and not state.computer_to_move(draft.state):
-        return draft.table.turn_time.ToMilliseconds()
-    return 0
+    number = state.seat_to_move(draft.state)
+    if number is None or state.played_by_computer(draft.table.seats[number]):
+        return 0
+    return draft.table.turn_time.ToMilliseconds()
 
 
 def restart_clock(draft: Draft) -> None:
     draft.books.waiting_since = draft.now
-    draft.table.ClearField("deadline")
     if time := allowance(draft):
         set_timestamp(draft.table.deadline, draft.now + time)
+    else:
+        draft.table.ClearField("deadline")
 
 
 def extend_deadline(draft: Draft, deadline: int) -> None:

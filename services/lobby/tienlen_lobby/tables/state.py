@@ -28,12 +28,17 @@ def holds_seat(seat: Seat) -> bool:
 
 def seat_shown_for(table: Table, player_id: str) -> int | None:
     """Where the player is shown, even if they have left."""
-    return next((n for n, seat in enumerate(table.seats) if seat.player.id == player_id), None)
+    for number, seat in enumerate(table.seats):
+        if seat.player.id == player_id:
+            return number
+    return None
 
 
 def seat_of(table: Table, player_id: str) -> int | None:
-    number = seat_shown_for(table, player_id)
-    return number if number is not None and holds_seat(table.seats[number]) else None
+    for number, seat in enumerate(table.seats):
+        if seat.player.id == player_id:
+            return number if holds_seat(seat) else None
+    return None
 
 
 def require_seat(table: Table, player_id: str) -> int:
@@ -69,22 +74,32 @@ def seat_to_move(state: StoredEvent) -> int | None:
     return public.turn_seat if on_turn else None
 
 
+def played_by_computer(seat: Seat) -> bool:
+    return seat.HasField("computer") or bool(seat.absence)
+
+
 def computer_to_move(state: StoredEvent) -> bool:
     number = seat_to_move(state)
-    if number is None:
-        return False
-    seat = state.shown.table.seats[number]
-    return seat.HasField("computer") or bool(seat.absence)
+    return number is not None and played_by_computer(state.shown.table.seats[number])
+
+
+def computer_due_at(state: StoredEvent) -> int:
+    """A computer keeps its pace only while a person is following the hand."""
+    table = state.shown.table
+    followed = any(holds_seat(seat) and seat.absence not in _GIVEN_UP for seat in table.seats)
+    return state.books.waiting_since + (table.computer_pace.ToMilliseconds() if followed else 0)
 
 
 def due_at(state: StoredEvent) -> int | None:
     """When something happens at this table if no person acts first."""
-    table, books = state.shown.table, state.books
+    table = state.shown.table
     if is_closed(table):
         return None
-    if computer_to_move(state):
-        followed = any(holds_seat(s) and s.absence not in _GIVEN_UP for s in table.seats)
-        return books.waiting_since + (table.computer_pace.ToMilliseconds() if followed else 0)
+    return computer_due_at(state) if computer_to_move(state) else person_due_at(state)
+
+
+def person_due_at(state: StoredEvent) -> int:
+    table, books = state.shown.table, state.books
     if table.HasField("deadline"):
         return table.deadline.ToMilliseconds()
     return books.active_at + books.idle_time

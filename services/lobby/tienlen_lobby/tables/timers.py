@@ -47,9 +47,9 @@ class Timers:
         table_id, latest = committed.table.id, committed.events[-1]
         if earlier := self._planned.pop(table_id, None):
             earlier.cancel()
-        due_at = state.due_at(latest)
-        if due_at is None or self._stopped or not state.computer_to_move(latest):
+        if self._stopped or not state.computer_to_move(latest):
             return
+        due_at = state.computer_due_at(latest)
 
         def move() -> None:
             del self._planned[table_id]
