@@ -38,7 +38,7 @@ async def test_a_stream_resumes_from_its_cursor_on_any_replica(world):
 
 
 async def test_a_resume_with_no_news_answers_at_once_and_brings_the_lobby_after(world, monkeypatch):
-    monkeypatch.setattr("tienlen_lobby.api.streams._RESUMED_LOBBY_SECONDS", (0.5, 0.5))
+    monkeypatch.setattr("tienlen_lobby.api.readers._RESUMED_LOBBY_SECONDS", (0.5, 0.5))
     an = await world.guest()
     table_id = (await an.PlayComputer()).table.id
     cursor = (await an.GetTable(table_id=table_id)).snapshot.cursor
