@@ -20,6 +20,8 @@ from tienlen_runtime.errors import ApiError
 from tienlen_runtime.logs import REQUEST_ID_HEADER, adopt_request_id, log
 from tienlen_runtime.metrics import RPC_CALLS, RPC_DURATION, RPC_OPEN_STREAMS
 
+_ROUTINE_REASONS = ("OVERLOADED", "RATE_LIMITED", "STREAM_EXPIRED")
+
 
 class Call:
     """A call being handled."""
@@ -155,7 +157,7 @@ class Method:
         if isinstance(error, ApiError):
             refusal = error
             # Only the reason: the message may name cards of a live hand. A flood is only counted.
-            write = log.debug if error.reason in ("RATE_LIMITED", "STREAM_EXPIRED") else log.info
+            write = log.debug if error.reason in _ROUTINE_REASONS else log.info
             write("call", method=self._name, code=error.code.name, reason=error.reason)
         else:
             refusal = ApiError("INTERNAL", "Something went wrong on the server.")

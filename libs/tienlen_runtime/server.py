@@ -1,8 +1,11 @@
 """A gRPC server with health, reflection and a graceful stop."""
 
 import asyncio
+import secrets
 import socket
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Self
 
 import grpc
@@ -12,7 +15,7 @@ from grpc_reflection.v1alpha import reflection
 
 from tienlen_runtime import tls
 from tienlen_runtime.calls import Call, Method
-from tienlen_runtime.channels import KEEPALIVE_OPTIONS
+from tienlen_runtime.channels import KEEPALIVE_OPTIONS, open_channel
 from tienlen_runtime.errors import ApiError, StartupError
 from tienlen_runtime.logs import log
 from tienlen_runtime.settings import HostPort, ServiceSettings
@@ -26,22 +29,30 @@ _NOT_SERVING = health_pb2.HealthCheckResponse.NOT_SERVING
 _MAX_PENDING_CALLS = 30_000
 # An aged connection takes no new calls, but its streams need time to reach their own end.
 _CONNECTION_GRACE_MS = 15 * 60 * 1000
+_OWN_CALL_SECONDS = 5
 
 
 class Server:
     """Serves each service descriptor with an object that has a handler named after every RPC.
 
     Use it as an async context manager. `address` is where it listens once started.
+    `calls_itself` opens a local socket for `call_itself`.
     """
 
     def __init__(
-        self, settings: ServiceSettings, services: Mapping[ServiceDescriptor, object]
+        self,
+        settings: ServiceSettings,
+        services: Mapping[ServiceDescriptor, object],
+        *,
+        calls_itself: bool = False,
     ) -> None:
         self.address = settings.listen
         self._settings = settings
         self._names = [descriptor.full_name for descriptor in services]
         self._open_streams: set[Call] = set()
         self._stopping = False
+        self._calls_itself = calls_itself
+        self._to_itself: grpc.aio.Channel | None = None
         self._health = health.aio.HealthServicer()
         self._server = grpc.aio.server(options=_options(settings))
         # A server offers all its services on all its ports, so health alone takes a second one.
@@ -62,6 +73,8 @@ class Server:
 
     async def __aenter__(self) -> Self:
         self._open_ports()
+        if self._calls_itself:
+            self._to_itself = open_channel(_listen_locally(self._server))
         await self._health.set(LIVENESS, _SERVING)
         await self.set_ready(True)
         await self._server.start()
@@ -74,6 +87,9 @@ class Server:
         await self.set_ready(False)
         self._stopping = True
         await asyncio.sleep(self._settings.drain_seconds)
+        if self._to_itself:
+            await self._to_itself.close()
+            self._to_itself = None
         # `stop` refuses new calls at once, but would wait out its whole grace for open streams.
         stopped = asyncio.create_task(self._server.stop(self._settings.shutdown_grace_seconds))
         restarting = ApiError("UNAVAILABLE", "The server is restarting. Reconnect to carry on.")
@@ -89,6 +105,14 @@ class Server:
         """Report, under the empty name and each service's, whether calls can succeed here."""
         for name in ("", *self._names):
             await self._health.set(name, _SERVING if ready and not self._stopping else _NOT_SERVING)
+
+    async def call_itself(self) -> None:
+        """Wait in line as a caller would. gRPC does not say how many calls it is holding back."""
+        if self._to_itself:
+            with suppress(grpc.aio.AioRpcError):
+                check: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes]
+                check = self._to_itself.unary_unary(f"/{health.SERVICE_NAME}/Check")
+                await check(b"", timeout=_OWN_CALL_SECONDS)
 
     def _open_ports(self) -> None:
         settings = self._settings
@@ -119,6 +143,15 @@ def _listen(
         return address._replace(port=server.add_secure_port(str(address), credentials))
     except RuntimeError:
         raise StartupError(f"cannot listen on {address}") from None
+
+
+def _listen_locally(server: grpc.aio.Server) -> str:
+    """An address without TLS, since a server need not trust its own certificate."""
+    if sys.platform != "linux":
+        return f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
+    address = f"unix-abstract:tienlen-{secrets.token_hex(16)}"
+    server.add_insecure_port(address)
+    return address
 
 
 def check_free(address: HostPort) -> None:

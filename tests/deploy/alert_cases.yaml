@@ -122,6 +122,20 @@ tests:
         exp_samples:
           - {labels: '{pod="a"}', value: 1}
 
+  - name: a lobby that keeps refusing new work
+    interval: 1m
+    input_series:
+      - series: tienlen_admitted_ratio{namespace="n", pod="a"}
+        values: 1+0x10 0.2 1+0x9 0.5+0x20
+    promql_expr_test:
+      - expr: count(ALERTS{alertstate="firing"})
+        eval_time: 20m
+        exp_samples: []
+      - expr: count by (pod) (ALERTS{alertname="TienlenLobbyOverloaded", alertstate="firing"})
+        eval_time: 35m
+        exp_samples:
+          - {labels: '{pod="a"}', value: 1}
+
   - name: a full pool
     interval: 1m
     input_series:

@@ -82,6 +82,7 @@ class World:
             "ai_timeout_seconds": 20,
             "calls_per_second": 10_000,
             "social_calls_per_second": 10_000,
+            "overload_wait_seconds": 3600,
             "access_token_seconds": 10**9,
             "shutdown_grace_seconds": 1,
         }

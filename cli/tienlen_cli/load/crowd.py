@@ -39,13 +39,12 @@ class Crowd:
             async with asyncio.TaskGroup() as openers:
                 for _ in range(_OPENING_AT_ONCE):
                     openers.create_task(open_each())
-        except* LimitError as refusals:
-            raise CommandError(
-                f"{refusals.exceptions[0]} Each table signs up two guests; "
-                "docs/performance.md lists the limits to raise for a load test."
-            ) from None
-        except* TienlenError as failures:
-            raise failures.exceptions[0] from None
+        except ExceptionGroup as failures:
+            first = failures.exceptions[0]
+            if isinstance(first, LimitError) and first.reason != "OVERLOADED":
+                advice = "docs/performance.md lists the limits to raise for a load test"
+                raise CommandError(f"{first} Each table signs up two guests; {advice}.") from None
+            raise first from None
 
     async def measure(self, seconds: float, rate: float | None = None) -> Figures:
         """Play `rate` moves a second in all, or with None, each as soon as the last was seen."""

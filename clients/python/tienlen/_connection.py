@@ -22,6 +22,7 @@ Update = TypeVar("Update", WatchLobbyResponse, WatchTableResponse)
 
 # Two missed heartbeats, and some slack so that the second is not merely late.
 _SILENT_INTERVALS = 2.2
+_SOON_LIFTED = ("OVERLOADED", "RATE_LIMITED")
 
 
 class ConnectionState(Enum):
@@ -149,7 +150,7 @@ class Connection:
                 raise error
             await self._refresh(token, tries)
             return True
-        passing = isinstance(error, UnavailableError) or error.reason == "RATE_LIMITED"
+        passing = isinstance(error, UnavailableError) or error.reason in _SOON_LIFTED
         if not passing or self._channel.closed:
             raise error
         if not await tries.pause():

@@ -1,4 +1,4 @@
-"""The lobby's metrics. No label grows with players or tables, and each gauge sums over replicas."""
+"""The lobby's metrics. No label grows with players or tables, and counts sum over replicas."""
 
 from prometheus_client import Counter, Gauge, Histogram
 
@@ -34,6 +34,12 @@ TIMER_LAG = Histogram(
     "How long after it fell due a computer's turn or a deadline was taken up.",
     buckets=(*LATENCY_BUCKETS, 10, 30),
 )
+QUEUE_DELAY = Histogram(
+    "tienlen_queue_delay_seconds",
+    "How long a call waits for its turn and for the database, sampled five times a second.",
+    buckets=LATENCY_BUCKETS,
+)
+ADMITTED_SHARE = Gauge("tienlen_admitted_ratio", "The share of new work that is being taken on.")
 DATABASE_IN_USE = Gauge("tienlen_database_connections_in_use", "Pooled connections in use.")
 DATABASE_POOL_SIZE = Gauge("tienlen_database_connections_max", "The size of the pool.")
 DEPENDENCY_FAILURES = Counter(

@@ -11,6 +11,7 @@ from tienlen_lobby.api.access import Access
 from tienlen_lobby.api.account_service import AccountService
 from tienlen_lobby.api.gate import Gate
 from tienlen_lobby.api.lobby_service import LobbyService
+from tienlen_lobby.api.overload import PROBE_SECONDS, Overload
 from tienlen_lobby.api.streams import Streams
 from tienlen_lobby.api.table_service import TableService
 from tienlen_lobby.clock import Clock
@@ -26,7 +27,7 @@ from tienlen_lobby.players.sign_in import SignIn
 from tienlen_lobby.players.tokens import AccessTokens
 from tienlen_lobby.receipts import Receipts
 from tienlen_lobby.settings import LobbySettings
-from tienlen_lobby.store import presence, tables
+from tienlen_lobby.store import presence, replicas, tables
 from tienlen_lobby.store.database import Database
 from tienlen_lobby.store.postgres import Postgres
 from tienlen_lobby.tables.attendance import Attendance
@@ -89,7 +90,8 @@ class Replica:
         log.on_commit += [self.timers.plan, tally]
 
         tokens = AccessTokens(signing_keys, clock)
-        gate = Gate(database, clock, tokens, settings)
+        self._overload = Overload(settings.overload_wait_seconds)
+        gate = Gate(database, clock, tokens, self._overload, settings)
         receipts = Receipts(database, clock, tasks)
         streams = Streams(database, clock, log, self.presence, self.attendance, settings)
         self.wakeups.on_players += [gate.forget, streams.lobbies_changed]
@@ -109,12 +111,14 @@ class Replica:
                     *front, seating, Play(log, engine, ai), engine
                 ),
             },
+            calls_itself=True,
         )
 
     def start_background_work(self) -> None:
         every = self.tasks.every
         every(BEAT_SECONDS, self.beat)
         every(BEAT_SECONDS, self.engine.probe)
+        every(PROBE_SECONDS, self.probe_queues)
         every(_CLAIM_SECONDS, self.claim_timers)
         every(_MATCH_SECONDS, self.quick_match.run_round, sooner=self.quick_match.joined)
         every(_CHORE_SECONDS, self.do_chores)
@@ -136,6 +140,15 @@ class Replica:
             await self.presence.beat()
         finally:
             await self.server.set_ready(self.database.health.up and self.engine.health.up)
+
+    async def probe_queues(self) -> None:
+        async def wait_in_line() -> None:
+            await self.server.call_itself()
+            # A database that is down is an outage, and callers are told so.
+            if self.database.health.up:
+                await self.database.write_at_once(replicas.ping)
+
+        await self._overload.probe(wait_in_line)
 
     async def claim_timers(self) -> list["asyncio.Task[None]"]:
         # A replica in trouble would only add to its own load, and another may be well.

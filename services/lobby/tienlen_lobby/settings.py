@@ -69,6 +69,9 @@ class LobbySettings(ServiceSettings):
     presence_grace_seconds: float = Field(5, ge=0)
     """How long a player stays online after their last stream closes."""
 
+    overload_wait_seconds: float = Field(0.1, gt=0)
+    """Once calls have queued for longer than this for two seconds on end, new work is refused with
+    `OVERLOADED` until they no longer do."""
     max_name_length: int = Field(24, ge=1, le=200)
     """The most characters in a name."""
     max_page_size: int = Field(100, ge=1, le=1000)

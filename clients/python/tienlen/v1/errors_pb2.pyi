@@ -119,6 +119,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """UNAVAILABLE: the stream reached its routine lifetime. Resume it at once."""
     ERROR_REASON_INTERNAL: _ErrorReason.ValueType  # 75
     """INTERNAL: a fault in the server."""
+    ERROR_REASON_OVERLOADED: _ErrorReason.ValueType  # 76
+    """RESOURCE_EXHAUSTED: the server is too busy for new work, such as a sign-in, a new table or a
+    list. Nothing was done; wait a little and try again. Moves and streams never get this.
+    """
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call failed. Each value's comment starts with its gRPC status code.
@@ -228,6 +232,10 @@ ERROR_REASON_STREAM_EXPIRED: ErrorReason.ValueType  # 74
 """UNAVAILABLE: the stream reached its routine lifetime. Resume it at once."""
 ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 75
 """INTERNAL: a fault in the server."""
+ERROR_REASON_OVERLOADED: ErrorReason.ValueType  # 76
+"""RESOURCE_EXHAUSTED: the server is too busy for new work, such as a sign-in, a new table or a
+list. Nothing was done; wait a little and try again. Moves and streams never get this.
+"""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

@@ -159,7 +159,9 @@ class TableSummary(_message.Message):
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Seat]:
-        """Who is there, by seat. Only the occupants are set."""
+        """Who is there, by seat. Only the occupants are set. A lobby is not sent again for a change of
+        rating alone, so read ratings from the table itself.
+        """
 
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:

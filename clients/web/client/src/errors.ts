@@ -47,6 +47,7 @@ export class TienLenError extends Error {
   /** Whether the same call may well succeed in a moment. */
   get transient(): boolean {
     if (this.reason === undefined) return CONNECTION_CODES.includes(this.code);
-    return this.code === Code.Unavailable || this.reason === "RATE_LIMITED";
+    if (this.reason === "RATE_LIMITED" || this.reason === "OVERLOADED") return true;
+    return this.code === Code.Unavailable;
   }
 }

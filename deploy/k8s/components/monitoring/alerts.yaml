@@ -65,6 +65,13 @@ spec:
           annotations:
             summary: The event loop of {{ $labels.pod }} wakes late.
             runbook: docs/runbook.md#tienleneventloopblocked
+        - alert: TienlenLobbyOverloaded
+          expr: avg_over_time(tienlen_admitted_ratio[5m]) < 0.9
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $labels.pod }} is turning new players and tables away."
+            runbook: docs/runbook.md#tienlenlobbyoverloaded
         - alert: TienlenDatabasePoolFull
           expr: |
             avg_over_time(tienlen_database_connections_in_use[5m])

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from google.protobuf.message import Message
 
 from tienlen_lobby.api.addresses import client_address
+from tienlen_lobby.api.overload import Overload
 from tienlen_lobby.api.throttle import Throttle
 from tienlen_lobby.clock import MINUTE, Clock
 from tienlen_lobby.players.standing import require_standing
@@ -26,11 +27,17 @@ _REMEMBERED_PLAYERS = 50_000
 
 class Gate:
     def __init__(
-        self, database: Database, clock: Clock, tokens: AccessTokens, settings: LobbySettings
+        self,
+        database: Database,
+        clock: Clock,
+        tokens: AccessTokens,
+        overload: Overload,
+        settings: LobbySettings,
     ) -> None:
         self._database = database
         self._clock = clock
         self._tokens = tokens
+        self._overload = overload
         self._settings = settings
         self._checked_at: OrderedDict[str, int] = OrderedDict()
 
@@ -76,6 +83,7 @@ class Gate:
 
     def identify(self, request: Message, call: Call) -> str:
         """The id in the caller's token, whatever has become of that player since."""
+        self._overload.admit(call.method)
         scheme, _, token = call.header("authorization").strip().partition(" ")
         if scheme.lower() != "bearer" or not token:
             raise ApiError("TOKEN_MISSING", "Sign in, and send `authorization: Bearer TOKEN`.")
@@ -86,6 +94,7 @@ class Gate:
         return player_id
 
     def admit_anonymous(self, call: Call) -> None:
+        self._overload.admit(call.method)
         if not self._anonymous_calls.take(self._address(call)):
             raise _too_many_calls()
 

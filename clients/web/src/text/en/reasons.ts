@@ -40,6 +40,7 @@ export const reasons: Record<Reason, string> = {
   HAND_IN_PLAY: "That has to wait until the hand is over.",
   HINTS_NOT_ALLOWED: "Rated tables give no hints.",
   HAND_NOT_FOUND: "There is no such finished hand, or it is private.",
+  OVERLOADED: "The server is very busy. Try again in a moment.",
   RATE_LIMITED: "Too fast. Wait a moment and try again.",
   LIMIT_REACHED:
     "You have reached one of this server’s limits. Close spare tabs or challenges, or try later.",

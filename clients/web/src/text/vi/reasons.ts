@@ -40,6 +40,7 @@ export const reasons: Record<Reason, string> = {
   HAND_IN_PLAY: "Phải chờ hết ván đã.",
   HINTS_NOT_ALLOWED: "Bàn xếp hạng không có gợi ý.",
   HAND_NOT_FOUND: "Không có ván đã kết thúc nào như vậy, hoặc đó là ván riêng.",
+  OVERLOADED: "Máy chủ đang quá tải. Hãy thử lại sau giây lát.",
   RATE_LIMITED: "Thao tác nhanh quá. Hãy chờ một chút rồi thử lại.",
   LIMIT_REACHED:
     "Bạn đã chạm giới hạn của máy chủ. Hãy đóng bớt thẻ, hủy bớt lời thách đấu hoặc thử lại sau.",

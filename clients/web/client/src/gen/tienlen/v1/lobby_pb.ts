@@ -98,7 +98,8 @@ export type TableSummary = Message<"tienlen.v1.TableSummary"> & {
   rules?: Rules | undefined;
 
   /**
-   * Who is there, by seat. Only the occupants are set.
+   * Who is there, by seat. Only the occupants are set. A lobby is not sent again for a change of
+   * rating alone, so read ratings from the table itself.
    *
    * @generated from field: repeated tienlen.v1.Seat seats = 4;
    */

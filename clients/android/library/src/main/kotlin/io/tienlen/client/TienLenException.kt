@@ -24,9 +24,12 @@ class TienLenException(
             Status.Code.UNAVAILABLE, Status.Code.DEADLINE_EXCEEDED, Status.Code.CANCELLED -> true
             // Without a reason, this is how the transport reports a reset stream.
             Status.Code.INTERNAL -> reason == ErrorReason.ERROR_REASON_UNSPECIFIED
-            else -> reason == ErrorReason.ERROR_REASON_RATE_LIMITED
+            else -> reason in SOON_LIFTED
         }
 }
+
+private val SOON_LIFTED =
+    setOf(ErrorReason.ERROR_REASON_RATE_LIMITED, ErrorReason.ERROR_REASON_OVERLOADED)
 
 // Lite stubs have no google.rpc.Status, so the reason is read from its plain trailer.
 private val REASON_TRAILER = Metadata.Key.of("tienlen-reason", Metadata.ASCII_STRING_MARSHALLER)
