@@ -1,7 +1,7 @@
 """Every play in a hand, built rank by rank so that no subset is tried and thrown away."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, combinations, product
+from itertools import chain, combinations, product, repeat
 
 from tienlen_rules.cards import Card, Hand, Rank, by_rank, mask_of
 from tienlen_rules.cuts import PAIR_BOMBS, CutTable, kind_of
@@ -75,11 +75,18 @@ def _runs(groups: list[list[Card]], width: int, lengths: Iterable[int]) -> Itera
     """Each choice of `width` cards from every one of some consecutive ranks."""
     shape = RUNS[width]
     choices = [_choices(group, width) if len(group) >= width else [] for group in groups]
+    masks = [list(map(mask_of, rank)) for rank in choices]
     for length in lengths:
         for low in range(_RUN_RANKS - length + 1):
-            ranks = choices[low : low + length]
-            if all(ranks):
-                # The top rank goes first so that it changes slowest.
-                for top, *below in product(ranks[-1], *ranks[:-1]):
-                    cards = sum(below, ()) + top
-                    yield Play(shape, cards, mask_of(cards))
+            high = low + length - 1
+            if not all(choices[low : high + 1]):
+                continue
+            # The top rank changes slowest. All that is done for each play is done inside `map`.
+            for top, top_mask in zip(choices[high], masks[high], strict=True):
+                picks: Iterator[Hand]
+                if width == 1:
+                    picks = product(*groups[low:high], top)
+                else:
+                    picks = map(sum, product(*choices[low:high], [top]), repeat(()))
+                sums = map(sum, product(*masks[low:high], [top_mask]))
+                yield from map(Play, repeat(shape), picks, sums)

@@ -5,6 +5,7 @@ Everything read from a message is checked. What is impossible raises WireError, 
 
 from tienlen_wire.errors import WireError
 from tienlen_wire.history import mover_from_proto
+from tienlen_wire.listings import listing_to_proto
 from tienlen_wire.moves import (
     cards_from_proto,
     cards_to_proto,
@@ -30,6 +31,7 @@ __all__ = [
     "game_from_proto",
     "game_to_proto",
     "hands_from_proto",
+    "listing_to_proto",
     "move_from_proto",
     "move_to_proto",
     "mover_from_proto",

@@ -16,6 +16,7 @@ from tienlen_wire import (
     game_from_proto,
     game_to_proto,
     hands_from_proto,
+    listing_to_proto,
     move_from_proto,
     move_to_proto,
     mover_from_proto,
@@ -99,10 +100,11 @@ class EngineService:
         if game.public.turn is None:
             return pb.EnumerateMovesResponse()
         # A hand of most of the deck has hundreds of millions of leads.
-        moves = list(islice(game.view(game.public.turn).iter_legal_moves(), limit + 1))
-        if len(moves) > limit:
+        moves = game.view(game.public.turn).iter_legal_moves()
+        listing = listing_to_proto(islice(moves, limit + 1))
+        if len(listing.moves) > limit:
             raise ApiError("LIMIT_REACHED", f"There are over {limit} legal moves to list.")
-        return pb.EnumerateMovesResponse(moves=map(move_to_proto, moves))
+        return listing
 
     async def GetDefaultMove(
         self, request: pb.GetDefaultMoveRequest, call: Call
