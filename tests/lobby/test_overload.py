@@ -46,6 +46,7 @@ async def test_a_short_burst_is_served_in_full():
         await queue.takes(0.6, times=2)
         assert queue.admitted() == 1000
         await queue.takes(0.01)
+        queue.time += 1
 
 
 async def test_a_lasting_queue_turns_new_work_away_until_it_has_gone():

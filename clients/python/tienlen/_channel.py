@@ -24,8 +24,9 @@ METHODS = {
 }
 """Each player-facing RPC, by the descriptor of its request."""
 
+# Just over half of the usual heartbeat interval, so that an idle player costs one ping between two.
 # The server drops a client that pings more often than every 5 s.
-_PING_INTERVAL_MS = 6000
+_PING_INTERVAL_MS = 8000
 # After a call times out, a trivial one gets this share of its time to show that the server lives.
 _PROBE_SHARE = 0.2
 # One connection, to a random address that completes a handshake, which a frozen replica does not.
@@ -68,6 +69,8 @@ class Channel:
             ("grpc.keepalive_time_ms", _PING_INTERVAL_MS),
             ("grpc.http2.ping_timeout_ms", int(timeout * 1000)),
             ("grpc.http2.max_pings_without_data", 0),
+            # Messages are small, and gauging the bandwidth would answer each heartbeat with a ping.
+            ("grpc.http2.bdp_probe", 0),
             # Plain text is for this machine or the home network, where no web proxy belongs.
             ("grpc.enable_http_proxy", int(bool(tls))),
         ]

@@ -36,7 +36,7 @@ TIMER_LAG = Histogram(
 )
 QUEUE_DELAY = Histogram(
     "tienlen_queue_delay_seconds",
-    "How long a call waits for its turn and for the database, sampled five times a second.",
+    "How long a call waits for its turn and for the database, sampled each second or sooner.",
     buckets=LATENCY_BUCKETS,
 )
 ADMITTED_SHARE = Gauge("tienlen_admitted_ratio", "The share of new work that is being taken on.")

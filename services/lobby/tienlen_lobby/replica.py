@@ -91,9 +91,9 @@ class Replica:
 
         tokens = AccessTokens(signing_keys, clock)
         self._overload = Overload(settings.overload_wait_seconds)
-        gate = Gate(database, clock, tokens, self._overload, settings)
+        gate = Gate(database, clock, tasks, tokens, self._overload, settings)
         receipts = Receipts(database, clock, tasks)
-        streams = Streams(database, clock, log, self.presence, self.attendance, settings)
+        streams = Streams(database, clock, tasks, log, self.presence, self.attendance, settings)
         self.wakeups.on_players += [gate.forget, streams.lobbies_changed]
         front = (settings, database, clock, gate, receipts, Access(database, gate, log), streams)
         sign_in = SignIn(database, clock, tokens, settings)

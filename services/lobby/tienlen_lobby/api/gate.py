@@ -9,12 +9,15 @@ from google.protobuf.message import Message
 from tienlen_lobby.api.addresses import client_address
 from tienlen_lobby.api.overload import Overload
 from tienlen_lobby.api.throttle import Throttle
+from tienlen_lobby.batcher import Batcher
 from tienlen_lobby.clock import MINUTE, Clock
 from tienlen_lobby.players.standing import require_standing
 from tienlen_lobby.players.tokens import AccessTokens
 from tienlen_lobby.settings import LobbySettings
 from tienlen_lobby.store import players
 from tienlen_lobby.store.database import Database
+from tienlen_lobby.store.players import Account
+from tienlen_lobby.tasks import Tasks
 from tienlen_runtime.calls import Call
 from tienlen_runtime.errors import ApiError
 
@@ -23,6 +26,7 @@ _PLAYERS_PER_ADDRESS = 10
 # A ban or deletion clears the record at once, by a notice. This only bounds a missed one.
 _STANDING_TRUSTED_FOR = 5 * MINUTE
 _REMEMBERED_PLAYERS = 50_000
+_PLAYERS_PER_READ = 200
 
 
 class Gate:
@@ -30,6 +34,7 @@ class Gate:
         self,
         database: Database,
         clock: Clock,
+        tasks: Tasks,
         tokens: AccessTokens,
         overload: Overload,
         settings: LobbySettings,
@@ -40,6 +45,7 @@ class Gate:
         self._overload = overload
         self._settings = settings
         self._checked_at: OrderedDict[str, int] = OrderedDict()
+        self._accounts = Batcher(self._read_accounts, tasks, _PLAYERS_PER_READ)
 
         def throttle(burst: float, seconds: float) -> Throttle:
             return Throttle(burst / seconds, burst, clock)
@@ -63,7 +69,7 @@ class Gate:
             # Marked first, so that a notice that arrives during the query is not overwritten.
             self._checked_at.pop(player_id, None)
             self._checked_at[player_id] = 0
-            require_standing(await self._database.read(players.get, player_id))
+            require_standing(await self._accounts.submit(player_id))
             if player_id in self._checked_at:
                 self._checked_at[player_id] = now
             while len(self._checked_at) > _REMEMBERED_PLAYERS:
@@ -135,6 +141,10 @@ class Gate:
             if not wrong:
                 self._guesses.give_back(player_id)
                 self._address_guesses.give_back(address)
+
+    async def _read_accounts(self, player_ids: list[str]) -> list[Account | None]:
+        found = await self._database.read(players.get_all, player_ids)
+        return [found.get(player_id) for player_id in player_ids]
 
     def _address(self, call: Call) -> str:
         forwarded = call.header(self._settings.client_address_header.lower())

@@ -31,6 +31,7 @@ NEW_WORK = frozenset(
 
 PROBE_SECONDS = 0.2
 
+_PROBE_SECONDS_WHEN_CALM = 1
 # A burst, such as a class that signs in together, is better served late than refused.
 _BURST_SECONDS = 2
 _CUT = 0.5
@@ -47,6 +48,7 @@ class Overload:
         self._now = now
         self._share = 1.0
         self._slow_since: float | None = None
+        self._next_probe = 0.0
         self._probing_since: float | None = None
         self._shedding_until: float | None = None
         ADMITTED_SHARE.set(1)
@@ -57,7 +59,9 @@ class Overload:
 
     async def probe(self, wait_in_line: Callable[[], Awaitable[object]]) -> None:
         """Time one trip through the queues that every call goes through."""
-        self._probing_since = began = self._now()
+        if (began := self._now()) < self._next_probe:
+            return
+        self._probing_since = began
         try:
             await wait_in_line()
         finally:
@@ -89,6 +93,8 @@ class Overload:
     def _recover(self, now: float) -> None:
         self._slow_since = None
         self._share = min(1.0, self._share + _RECOVERY)
-        if self._shedding_until is not None and now >= self._shedding_until and self._share == 1:
+        if self._shedding_until is None:
+            self._next_probe = now + _PROBE_SECONDS_WHEN_CALM
+        elif now >= self._shedding_until and self._share == 1:
             self._shedding_until = None
             log.info("no longer overloaded")

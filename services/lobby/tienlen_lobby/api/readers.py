@@ -1,11 +1,14 @@
 """One open stream's place: what would wake it, and what it was last told."""
 
 import asyncio
-import math
 import random
 import time
 
 _RESUMED_LOBBY_SECONDS = (2, 8)
+# Heartbeats go out together on these ticks: waking the process for each would triple its cost.
+_TICKS_PER_HEARTBEAT = 30
+# The loop counts in whole milliseconds, so it can ring a little early.
+_TIMER_SLACK_SECONDS = 0.002
 
 
 class Reader:
@@ -28,23 +31,28 @@ class Reader:
         When a replica dies its streams all resume at once, and their tables should come first.
         """
         self.lobby_changed = False
-        self.sent_at = -math.inf
+        self.sent_at -= self._heartbeat_seconds
         delay = random.uniform(*_RESUMED_LOBBY_SECONDS)
         asyncio.get_running_loop().call_later(delay, self.note_lobby_change)
 
-    def until_heartbeat(self) -> float:
-        return self.sent_at + self._heartbeat_seconds - time.monotonic()
+    def needs_heartbeat(self) -> bool:
+        return time.monotonic() >= self._heartbeat_at()
 
     async def rest(self) -> None:
         """Wait for news, or until a heartbeat may be due."""
         # An alarm that news has made early is left to ring, which is cheaper than moving it.
         if self._alarm is None:
-            self._alarm = asyncio.get_running_loop().call_later(self.until_heartbeat(), self._ring)
+            delay = self._heartbeat_at() - time.monotonic() + _TIMER_SLACK_SECONDS
+            self._alarm = asyncio.get_running_loop().call_later(delay, self._ring)
         await self.woken.wait()
 
     def close(self) -> None:
         if self._alarm:
             self._alarm.cancel()
+
+    def _heartbeat_at(self) -> float:
+        tick = self._heartbeat_seconds / _TICKS_PER_HEARTBEAT
+        return (self.sent_at + self._heartbeat_seconds) // tick * tick
 
     def _ring(self) -> None:
         self._alarm = None

@@ -18,13 +18,16 @@ from tienlen.v1.table_service_pb2 import WatchTableRequest, WatchTableResponse
 from tienlen_lobby.api import fields
 from tienlen_lobby.api.access import may_spectate
 from tienlen_lobby.api.readers import Reader
+from tienlen_lobby.batcher import Batcher
 from tienlen_lobby.clock import SECOND, Clock, set_timestamp
 from tienlen_lobby.cluster.presence import Presence
 from tienlen_lobby.metrics import MOVE_DELIVERY
-from tienlen_lobby.pairing.views import read_lobby
+from tienlen_lobby.pairing.views import read_lobbies
+from tienlen_lobby.players.standing import require_standing
 from tienlen_lobby.settings import LobbySettings
 from tienlen_lobby.store import blocks
 from tienlen_lobby.store.database import Database
+from tienlen_lobby.store.players import Account
 from tienlen_lobby.stored_pb2 import StoredEvent
 from tienlen_lobby.tables import state
 from tienlen_lobby.tables.attendance import Attendance
@@ -32,10 +35,13 @@ from tienlen_lobby.tables.draft import cursor_number
 from tienlen_lobby.tables.event_log import EventLog
 from tienlen_lobby.tables.feed import Feed
 from tienlen_lobby.tables.projection import project, snapshot
+from tienlen_lobby.tasks import Tasks
 from tienlen_runtime.calls import Call
 from tienlen_runtime.errors import ApiError
 
 Response = TypeVar("Response", WatchLobbyResponse, WatchTableResponse)
+
+_LOBBIES_PER_READ = 200
 
 
 class Streams:
@@ -43,6 +49,7 @@ class Streams:
         self,
         database: Database,
         clock: Clock,
+        tasks: Tasks,
         log: EventLog,
         presence: Presence,
         attendance: Attendance,
@@ -55,6 +62,7 @@ class Streams:
         self._attendance = attendance
         self._settings = settings
         self._readers: defaultdict[str, set[Reader]] = defaultdict(set)
+        self._lobbies = Batcher(self._read_lobbies, tasks, _LOBBIES_PER_READ)
 
     def lobbies_changed(self, player_ids: Sequence[str]) -> None:
         for player_id in player_ids:
@@ -140,14 +148,18 @@ class Streams:
         """The reader's lobby if it has changed, or else a heartbeat if one is due."""
         if reader.lobby_changed:
             reader.lobby_changed = False
-            lobby = await self._database.read(read_lobby, reader.player_id, self._clock.now())
+            account, lobby = await self._lobbies.submit(reader.player_id)
+            require_standing(account)
             if (encoded := lobby.SerializeToString()) != reader.lobby_sent:
                 reader.lobby_sent = encoded
                 lobby.online_count = self._presence.online_count()
                 return lobby, None
-        if reader.until_heartbeat() <= 0:
+        if reader.needs_heartbeat():
             return None, Heartbeat(online_count=self._presence.online_count())
         return None, None
+
+    async def _read_lobbies(self, player_ids: list[str]) -> list[tuple[Account | None, Lobby]]:
+        return await self._database.read(read_lobbies, player_ids, self._clock.now())
 
     def _stamp(self, reader: Reader, response: Response) -> Response:
         reader.sent_at = time.monotonic()

@@ -87,8 +87,8 @@ class QuickMatch:
             await players.lock(db, [player_id])
             now = self._clock.now()
             await tickets.cancel(db, [player_id], now)
-            ticket = await tickets.recent(db, player_id, now - ENDINGS_SHOWN_FOR)
-            return await receipts.keep(db, receipt, ticket or Ticket())
+            recent = await tickets.recent(db, [player_id], now - ENDINGS_SHOWN_FOR)
+            return await receipts.keep(db, receipt, recent.get(player_id, Ticket()))
 
         return await self._database.write(cancel)
 

@@ -2,14 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import (
-    ColumnElement,
-    delete,
-    exists,
-    func,
-    or_,
-    select,
-)
+from sqlalchemy import ColumnElement, delete, exists, func, or_, select
 
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import blocks

@@ -2,16 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import (
-    ColumnElement,
-    Update,
-    and_,
-    bindparam,
-    insert,
-    or_,
-    select,
-    update,
-)
+from sqlalchemy import ColumnElement, Update, and_, bindparam, insert, or_, select, update
 
 from tienlen.v1 import lobby_pb2
 from tienlen.v1.lobby_pb2 import Challenge, ChallengeStatus
@@ -47,8 +38,10 @@ def _closing(which: ColumnElement[bool], *, in_passing: bool = False) -> Update:
 
 _IN_TIME = challenges.c.expires_at > bindparam("now")
 _ANSWERABLE = _ALL.where(_involves("ids"), _PENDING, _IN_TIME)
+_IS_RECENT = and_(_involves("ids"), or_(_PENDING, challenges.c.closed_at >= bindparam("since")))
+_RECENT_PARTIES = select(challenges.c.challenger_id, challenges.c.opponent_id).where(_IS_RECENT)
 _RECENT = (
-    _ALL.where(_involves("ids"), or_(_PENDING, challenges.c.closed_at >= bindparam("since")))
+    _ALL.where(_IS_RECENT)
     .order_by(_PENDING.desc(), challenges.c.expires_at.desc())
     .limit(bindparam("most"))
 )
@@ -88,10 +81,18 @@ async def answerable(db: Connection, player_id: str, now: int) -> list[Challenge
     return await _read(db, await db.rows(_ANSWERABLE, ids=[player_id], now=now))
 
 
-async def recent(db: Connection, player_id: str, closed_since: int) -> list[Challenge]:
-    return await _read(
-        db, await db.rows(_RECENT, ids=[player_id], since=closed_since, most=_MOST_SHOWN)
-    )
+async def recent(
+    db: Connection, player_ids: Collection[str], closed_since: int
+) -> dict[str, list[Challenge]]:
+    """Most players have none, so several are first asked about together."""
+    if len(player_ids) > 1:
+        parties = await db.rows(_RECENT_PARTIES, ids=player_ids, since=closed_since)
+        player_ids = _parties(parties).intersection(player_ids)
+    found = {}
+    for player_id in player_ids:
+        rows = await db.rows(_RECENT, ids=[player_id], since=closed_since, most=_MOST_SHOWN)
+        found[player_id] = await _read(db, rows)
+    return found
 
 
 async def add(db: Connection, challenge: Challenge, now: int) -> None:

@@ -2,13 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import (
-    and_,
-    bindparam,
-    insert,
-    select,
-    tuple_,
-)
+from sqlalchemy import and_, bindparam, insert, select, tuple_
 
 from tienlen.v1.player_pb2 import Player
 from tienlen.v1.table_pb2 import FinishedHand

@@ -3,13 +3,7 @@
 import secrets
 from collections.abc import Iterable
 
-from sqlalchemy import (
-    Text,
-    bindparam,
-    func,
-    insert,
-    select,
-)
+from sqlalchemy import Text, bindparam, func, insert, select
 
 from tienlen_lobby.store import postgres
 from tienlen_lobby.store.connection import Connection, Notice

@@ -4,16 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import (
-    Select,
-    and_,
-    bindparam,
-    delete,
-    exists,
-    or_,
-    select,
-    update,
-)
+from sqlalchemy import Select, and_, bindparam, delete, exists, or_, select, update
 
 from tienlen.v1.player_pb2 import Player, Rating
 from tienlen_lobby.store.connection import Connection

@@ -3,11 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import (
-    bindparam,
-    select,
-    tuple_,
-)
+from sqlalchemy import bindparam, select, tuple_
 
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import players, ratings

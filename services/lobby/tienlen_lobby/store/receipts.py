@@ -4,11 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from google.protobuf.message import Message
-from sqlalchemy import (
-    bindparam,
-    insert,
-    select,
-)
+from sqlalchemy import bindparam, insert, select
 
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import receipts

@@ -4,18 +4,7 @@ import time
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import (
-    BigInteger,
-    bindparam,
-    case,
-    delete,
-    func,
-    insert,
-    or_,
-    select,
-    text,
-    update,
-)
+from sqlalchemy import BigInteger, bindparam, case, delete, func, insert, or_, select, text, update
 
 from tienlen_lobby.clock import Clock, milliseconds
 from tienlen_lobby.store.connection import Connection

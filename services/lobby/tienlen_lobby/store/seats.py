@@ -2,12 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import (
-    bindparam,
-    delete,
-    func,
-    select,
-)
+from sqlalchemy import bindparam, delete, func, select
 
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import seats, tables

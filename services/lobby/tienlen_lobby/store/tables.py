@@ -3,16 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, Self
 
-from sqlalchemy import (
-    and_,
-    bindparam,
-    delete,
-    func,
-    insert,
-    select,
-    tuple_,
-    update,
-)
+from sqlalchemy import and_, bindparam, delete, func, insert, select, tuple_, update
 
 from tienlen.v1.table_pb2 import TABLE_KIND_COMPUTER
 from tienlen_lobby.store.connection import Connection
@@ -56,7 +47,11 @@ _CLAIM = (
     .values(due_at=bindparam("until"))
     .returning(tables.c.id)
 )
-_OF_PLAYER = _STATES.join(seats).where(seats.c.player_id == bindparam("player_id"))
+_OF_PLAYERS = (
+    _STATES.add_columns(seats.c.player_id)
+    .join(seats, seats.c.table_id == tables.c.id)
+    .where(among(seats.c.player_id, "ids"))
+)
 _SHARED = _STATES.where(
     tables.c.id.in_(select(seats.c.table_id).where(among(seats.c.player_id, "ids"))),
     tables.c.kind != TABLE_KIND_COMPUTER,
@@ -147,9 +142,11 @@ async def by_code(db: Connection, code: str) -> str | None:
     return table_id
 
 
-async def of_player(db: Connection, player_id: str) -> list[StoredEvent]:
-    bodies = await db.values(_OF_PLAYER, player_id=player_id)
-    return [StoredEvent.FromString(body) for body in bodies]
+async def of_players(db: Connection, player_ids: Collection[str]) -> dict[str, list[StoredEvent]]:
+    found: dict[str, list[StoredEvent]] = {}
+    for body, player_id in await db.rows(_OF_PLAYERS, ids=player_ids):
+        found.setdefault(player_id, []).append(StoredEvent.FromString(body))
+    return found
 
 
 async def shared_by(db: Connection, player_ids: Collection[str]) -> list[StoredEvent]:

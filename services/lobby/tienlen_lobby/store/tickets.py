@@ -3,13 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import (
-    bindparam,
-    delete,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import bindparam, delete, insert, or_, select, update
 
 from tienlen.v1 import lobby_pb2
 from tienlen.v1.lobby_pb2 import Ticket
@@ -18,13 +12,13 @@ from tienlen_lobby.clock import timestamp
 from tienlen_lobby.store import notices, presence
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import tickets
-from tienlen_lobby.store.statements import among
+from tienlen_lobby.store.statements import Row, among
 
 _WAITING = tickets.c.closed_at.is_(None)
-_OF_PLAYER = select(tickets).where(tickets.c.player_id == bindparam("player_id"))
 _REMOVE = delete(tickets).where(tickets.c.player_id == bindparam("player_id"))
 _ADD = insert(tickets)
 _THEIRS = among(tickets.c.player_id, "ids")
+_RECENT = select(tickets).where(_THEIRS, or_(_WAITING, tickets.c.closed_at >= bindparam("since")))
 _WAITING_IDS = select(tickets.c.id).where(_THEIRS, _WAITING)
 _CLOSE = update(tickets).where(_THEIRS, _WAITING).returning(tickets.c.player_id)
 
@@ -65,10 +59,14 @@ async def put(db: Connection, player_id: str, ticket: Ticket, rating: int, now: 
     await notices.post(db, [player_id], now)
 
 
-async def recent(db: Connection, player_id: str, closed_since: int) -> Ticket | None:
-    row = await db.row(_OF_PLAYER, player_id=player_id)
-    if row is None or (row.closed_at is not None and row.closed_at < closed_since):
-        return None
+async def recent(
+    db: Connection, player_ids: Collection[str], closed_since: int
+) -> dict[str, Ticket]:
+    rows = await db.rows(_RECENT, ids=player_ids, since=closed_since)
+    return {row.player_id: _ticket(row) for row in rows}
+
+
+def _ticket(row: Row) -> Ticket:
     return Ticket(
         id=row.id,
         seats=row.seats,
