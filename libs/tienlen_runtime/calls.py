@@ -8,7 +8,7 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
-from typing import Any, NoReturn
+from typing import Any
 
 import grpc
 from google.protobuf.descriptor import MethodDescriptor
@@ -34,7 +34,7 @@ class Call:
             earlier = self._headers.get(name)
             self._headers[name] = str(value) if earlier is None else f"{earlier},{value!s}"
         self._interrupt: asyncio.Timeout | None = None
-        self._ending: ApiError | None = None
+        self._ending: tuple[str, str] | None = None
 
     def header(self, name: str) -> str:
         """The values of a text header, joined by commas as in HTTP. Empty when it is absent."""
@@ -59,7 +59,7 @@ class Call:
         when = asyncio.get_running_loop().time() + after
         planned = self._interrupt.when()
         if planned is None or when < planned:
-            self._ending = error
+            self._ending = (error.reason, error.message)
             self._interrupt.reschedule(when)
 
     async def _send_all(self, messages: AsyncGenerator[Message, None]) -> None:
@@ -74,7 +74,7 @@ class Call:
         except TimeoutError:
             if self._ending is None:
                 raise
-            raise self._ending from None
+            raise ApiError(*self._ending) from None
         finally:
             self._interrupt = None
 
@@ -110,11 +110,14 @@ class Method:
             try:
                 pending: Awaitable[Message] = self._handler(self._decode(body, call), call)
                 response = (await pending).SerializeToString()
-            except (Exception, asyncio.CancelledError) as error:
-                refusal = self._record_failure(error, call)
+            except asyncio.CancelledError:
+                self._record_cancellation(call)
+                raise
+            except Exception as error:
+                refusal = self._record_failure(error)
                 # Some proxies lose an error that comes with no initial metadata.
                 await context.send_initial_metadata(())
-                await _abort(context, refusal)
+                await context.abort(refusal.code, refusal.message, refusal.trailers())
             finally:
                 self._duration.observe(time.perf_counter() - started)
             self._record_success()
@@ -127,11 +130,15 @@ class Method:
         try:
             with self._streams.track_inprogress():
                 await call._send_all(self._handler(self._decode(body, call), call))
-        except (Exception, asyncio.CancelledError) as error:
-            await _abort(context, self._record_failure(error, call))
+        except asyncio.CancelledError:
+            self._record_cancellation(call)
+            raise
+        except Exception as error:
+            _end_with(self._record_failure(error), context)
+        else:
+            self._record_success()
         finally:
             self._open_streams.discard(call)
-        self._record_success()
 
     def _decode(self, body: bytes, call: Call) -> Message:
         try:
@@ -146,14 +153,14 @@ class Method:
         self._succeeded.inc()
         log.debug("call", method=self._name, code="OK")
 
-    def _record_failure(self, error: BaseException, call: Call) -> ApiError:
-        """Count and log a failure, and say what the caller is told. A cancellation is re-raised."""
-        if isinstance(error, asyncio.CancelledError):
-            remaining = call.time_remaining()
-            code = "DEADLINE_EXCEEDED" if remaining is not None and remaining <= 0 else "CANCELLED"
-            RPC_CALLS.labels(*self._labels, code).inc()
-            tracing.active.refuse(code, "")
-            raise error
+    def _record_cancellation(self, call: Call) -> None:
+        remaining = call.time_remaining()
+        code = "DEADLINE_EXCEEDED" if remaining is not None and remaining <= 0 else "CANCELLED"
+        RPC_CALLS.labels(*self._labels, code).inc()
+        tracing.active.refuse(code, "")
+
+    def _record_failure(self, error: Exception) -> ApiError:
+        """Count and log a failure, and say what the caller is told."""
         if isinstance(error, ApiError):
             refusal = error
             # Only the reason: the message may name cards of a live hand. A flood is only counted.
@@ -167,5 +174,8 @@ class Method:
         return refusal
 
 
-async def _abort(context: "grpc.aio.ServicerContext[bytes, bytes]", error: ApiError) -> NoReturn:
-    await context.abort(error.code, error.message, error.trailers())
+def _end_with(error: ApiError, context: "grpc.aio.ServicerContext[bytes, bytes]") -> None:
+    """Not `abort`, whose exception makes a cycle that only a full garbage collection frees."""
+    context.set_code(error.code)
+    context.set_details(error.message)
+    context.set_trailing_metadata(error.trailers())

@@ -10,15 +10,16 @@ from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
-# Python's default is 700, so every call in flight would be scanned, and kept as long-lived.
-_YOUNG_OBJECTS = 20_000
+# The young generations are kept small, so that collecting them takes a few milliseconds. A full
+# collection takes 0.1 ms for each open stream, so it comes once in about half a million calls.
+_GARBAGE_THRESHOLDS = (700, 1, 2000)
 
 
 def calm_garbage_collector() -> None:
     """Call this once started: all that exists by then is left out of every later collection."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(_YOUNG_OBJECTS)
+    gc.set_threshold(*_GARBAGE_THRESHOLDS)
 
 
 def stop_threads_preempting() -> None:

@@ -1,8 +1,12 @@
+import asyncio
+import gc
+
 import pytest
 
 from tests.lobby.games import dealt_challenge, move, on_turn, play_out, private_table
 from tests.lobby.people import refused
 from tienlen.v1.table_pb2 import EMOTE_HELLO
+from tienlen_lobby.api.readers import Reader
 
 
 async def make_moves(table_id, people, number):
@@ -97,6 +101,27 @@ async def test_a_quiet_stream_sends_heartbeats_with_the_servers_time(world):
 async def test_a_stream_ends_after_its_lifetime_and_says_to_resume(world):
     an = await world.guest(online=False)
     assert await an.WatchLobby().ended() == "STREAM_EXPIRED"
+
+
+@pytest.mark.settings(stream_seconds=1)
+async def test_a_stream_that_has_ended_is_freed_without_a_garbage_collection(world):
+    def readers():
+        return [each for each in gc.get_objects() if type(each) is Reader and each.player_id == me]
+
+    an = await world.guest(online=False)
+    me = an.id
+    gc.disable()
+    try:
+        expiring, hanging_up = an.WatchLobby(), an.WatchLobby()
+        for stream in (expiring, hanging_up):
+            await stream.until(lambda stream=stream: stream.lobbies or stream.ending)
+        await hanging_up.close()
+        await expiring.ended()
+        async with asyncio.timeout(20):
+            while readers():  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
+    finally:
+        gc.enable()
 
 
 @pytest.mark.settings(max_stream_backlog=1)

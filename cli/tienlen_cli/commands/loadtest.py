@@ -49,7 +49,7 @@ def loadtest(
     from dataclasses import asdict
 
     from tienlen_cli.load.crowd import gathered
-    from tienlen_runtime.tuning import allow_open_files, run_on_fast_loop
+    from tienlen_runtime.tuning import allow_open_files, calm_garbage_collector, run_on_fast_loop
 
     if math.isnan(seconds) or math.isnan(rate or 0):
         raise UsageError("--seconds and --rate must be numbers")
@@ -63,6 +63,7 @@ def loadtest(
             await crowd.add_tables(tables)
             return await crowd.measure(seconds, rate)
 
+    calm_garbage_collector()  # Its pauses would read as the server's latency.
     figures = run_on_fast_loop(run())
     print(json.dumps(asdict(figures)) if as_json else _report(figures))
 

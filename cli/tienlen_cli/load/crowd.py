@@ -1,10 +1,9 @@
 """Many tables on one or more replicas: opening them, keeping them alive, and measuring them."""
 
 import asyncio
-import gc
 import random
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 
 from tienlen import Client, Exchange, LimitError, TienlenError
 from tienlen.v1.account_service_pb2 import Limits
@@ -53,12 +52,11 @@ class Crowd:
         period = len(self._tables) / rate if rate else shortest
         self._trial_due.set()
         await asyncio.gather(*self._idlers)
-        with _short_collections():
-            self._trial = trial = Trial(seconds, period, paced=rate is not None)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(seconds + _WIND_DOWN_SECONDS):
-                    await asyncio.gather(*map(trial.play, self._tables))
-            self._trial = None
+        self._trial = trial = Trial(seconds, period, paced=rate is not None)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds + _WIND_DOWN_SECONDS):
+                await asyncio.gather(*map(trial.play, self._tables))
+        self._trial = None
         self._trial_due.clear()
         self._idlers = [asyncio.create_task(self._idle(table)) for table in self._tables]
         return trial.figures()
@@ -115,7 +113,7 @@ class Crowd:
         turn_seconds = self._limits.turn_time.ToMilliseconds() / 1000
         while not table.has_ended:
             with suppress(TimeoutError):
-                async with asyncio.timeout(turn_seconds * random.uniform(0.1, 0.5)):
+                async with asyncio.timeout(turn_seconds * random.uniform(0.3, 0.6)):
                     await self._trial_due.wait()
                     return
             with suppress(TienlenError):
@@ -134,14 +132,3 @@ async def gathered(servers: Sequence[str], *, tls: bool = False) -> AsyncIterato
         yield crowd
     finally:
         await crowd.disperse()
-
-
-@contextmanager
-def _short_collections() -> Iterator[None]:
-    """Garbage collection over thousands of clients would stall them, and read as latency."""
-    gc.collect()
-    gc.freeze()
-    try:
-        yield
-    finally:
-        gc.unfreeze()

@@ -39,10 +39,14 @@ class Connection(ABC):
     async def row(self, statement: Statement, /, **parameters: object) -> Row | None:
         return next(iter(await self.rows(statement, **parameters)), None)
 
+    async def tuples(self, statement: Statement, /, **parameters: object) -> Sequence[Any]:
+        """Rows as the driver gives them, which is quicker when there are thousands."""
+        compiled = self._compiler.compile(statement, tuple(parameters))
+        return await self._fetch(compiled.sql, compiled.arguments(parameters))
+
     async def values(self, statement: Statement, /, **parameters: object) -> list[Any]:
         """The first column of each row."""
-        compiled = self._compiler.compile(statement, tuple(parameters))
-        return [row[0] for row in await self._fetch(compiled.sql, compiled.arguments(parameters))]
+        return [row[0] for row in await self.tuples(statement, **parameters)]
 
     async def value(self, statement: Statement, /, **parameters: object) -> Any:
         return next(iter(await self.values(statement, **parameters)), None)

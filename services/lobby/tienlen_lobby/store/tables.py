@@ -112,7 +112,7 @@ async def lock(db: Connection, table_id: str) -> str | None:
 
 
 async def cursors(db: Connection, table_ids: Collection[str]) -> dict[str, str]:
-    return {row.id: row.cursor for row in await db.rows(_CURSORS, ids=table_ids)}
+    return {row[0]: row[1] for row in await db.tuples(_CURSORS, ids=table_ids)}
 
 
 async def advance(db: Connection, additions: Sequence[Addition]) -> None:

@@ -22,7 +22,8 @@ from tienlen_runtime.errors import ApiError
 Result = TypeVar("Result", bound=Message)
 
 _CACHED_TABLES = 4096
-_POLL_CHUNK = 2000
+# Small enough that no move waits long behind one.
+_POLL_CHUNK = 250
 _MAX_ATTEMPTS = 20
 _QUEUE_SECONDS = 5
 
@@ -118,7 +119,7 @@ class EventLog:
             chunk = watched[start : start + _POLL_CHUNK]
             cursors = await self._database.read(tables.cursors, [feed.table_id for feed in chunk])
             for feed in chunk:
-                if feed.latest and feed.latest.shown.cursor != cursors.get(feed.table_id):
+                if feed.cursor and feed.cursor != cursors.get(feed.table_id):
                     self.changed_elsewhere(feed.table_id)
 
     async def _attempt(

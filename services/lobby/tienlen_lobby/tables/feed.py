@@ -18,6 +18,8 @@ class Feed:
         self.recent: deque[StoredEvent] = deque(maxlen=RECENT_EVENTS)
         """Committed events with consecutive numbers."""
         self._next_number = 0
+        self.cursor: str | None = None
+        """That of the latest event."""
         self.behind = True
         """Whether there is reason to think that the database has more."""
         self.catching_up = False
@@ -39,18 +41,19 @@ class Feed:
     def absorb(self, events: Iterable[StoredEvent]) -> None:
         """Take in committed events, in order, and wake the watchers if any is new."""
         for event in events:
-            number = event.shown.number
+            shown = event.shown
+            number = shown.number
             if number > self._next_number:
                 self.recent.clear()
             if number >= self._next_number:
                 self.recent.append(event)
-                self._next_number = number + 1
+                self._next_number, self.cursor = number + 1, shown.cursor
                 for watcher in self.watchers:
                     watcher.set()
 
     def roll_back(self) -> None:
         self.recent.clear()
-        self._next_number = 0
+        self._next_number, self.cursor = 0, None
         self.rollbacks += 1
         for watcher in self.watchers:
             watcher.set()
