@@ -24,6 +24,11 @@ BEGIN = """
     SET LOCAL lock_timeout = '3s'"""
 CHANNEL = "tienlen"
 
+# Every query is a lookup or a page along an index. A prepared plan is kept while its tables grow,
+# so one that scans or hashes a table because it was small at the time would come to cost dearly.
+_PLAN_BY_INDEX = """
+    SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
+    SET jit = off"""
 _ERRORS = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
 # The SQLSTATE classes of bad data and bad SQL: our fault, and no outage.
 _OUR_FAULTS = ("22", "42")
@@ -77,7 +82,13 @@ class Postgres:
         if pooled:
             # The next transaction may run in another session, so no statement is kept or named.
             arguments["statement_cache_size"] = 0
-        pool = await asyncpg.create_pool(**arguments, min_size=0, max_size=pool_size, reset=_as_is)
+        pool = await asyncpg.create_pool(
+            **arguments,
+            min_size=0,
+            max_size=pool_size,
+            init=None if pooled else _plan_by_index,
+            reset=_as_is,
+        )
         return cls(arguments, pool, pooled=pooled)
 
     async def run(
@@ -177,8 +188,12 @@ def _drop(session: "asyncpg.pool.PoolConnectionProxy[asyncpg.Record]") -> None:
         session.terminate()
 
 
+async def _plan_by_index(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+    await connection.execute(_PLAN_BY_INDEX)
+
+
 async def _as_is(_connection: object) -> None:
-    """Nothing here outlives its transaction, so a connection needs no round trip to reset it."""
+    """No query leaves anything behind, so a connection needs no round trip to reset it."""
 
 
 async def _is_pooled(arguments: dict[str, Any]) -> bool:

@@ -97,11 +97,12 @@ def _page(*, searching: bool, later: bool) -> Select[*tuple[Any, ...]]:
         other.c.replica_id == its_replica.c.id,
         its_replica.c.lease_until > _NOW,
     )
-    busy = exists().where(seats.c.player_id == presence.c.player_id, seats.c.busy)
+    busy_seat = and_(seats.c.player_id == presence.c.player_id, seats.c.busy)
     listed = (
-        select(*key, presence.c.platform, busy.label("busy"))
+        select(*key, presence.c.platform, seats.c.busy.is_not(None).label("busy"))
         .join(replicas, _LIVE)
         .join(players, players.c.id == presence.c.player_id)
+        .outerjoin(seats, busy_seat)
         .where(~has_later_connection)
         .where(~players.c.banned, ~players.c.deleted, players.c.id != viewer_id)
         .where(~blocks.between(viewer_id, presence.c.player_id))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select, tuple_
+from sqlalchemy import bindparam, literal_column, select, tuple_
 
 from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.schema import players, ratings
@@ -15,7 +15,7 @@ _RANK = (ratings.c.value, ratings.c.player_id)
 _BEST = (
     select(*_RANK)
     .join(players)
-    .where(_AT_SIZE, ~players.c.banned, ~players.c.deleted)
+    .where(_AT_SIZE, ratings.c.hands > literal_column("0"), ~players.c.banned, ~players.c.deleted)
     .order_by(*(column.desc() for column in _RANK))
     .limit(bindparam("most"))
 )

@@ -83,7 +83,8 @@ ratings = Table(
     Column("sigma", Double, nullable=False),
     Column("value", BigInteger, nullable=False),
     Column("hands", Integer, nullable=False),
-    Index("leaderboard", "seats", "value", "player_id"),
+    # Every row qualifies. The condition keeps a lookup by player from being planned on this index.
+    _partial("leaderboard", "seats", "value", "player_id", where="hands > 0"),
 )
 
 blocks = Table(
@@ -198,6 +199,7 @@ receipts = Table(
     Column("result", LargeBinary, nullable=False),
     Column("created_at", BigInteger, nullable=False),
     Index("receipts_by_age", "created_at"),
+    sqlite_with_rowid=False,
 )
 
 replicas = Table(

@@ -82,6 +82,7 @@ def upgrade() -> None:
         sa.Column("result", sa.LargeBinary(), nullable=False),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("player_id", "method", "request_id"),
+        sqlite_with_rowid=False,
     )
     op.create_index("receipts_by_age", "receipts", ["created_at"])
     op.create_table(
@@ -194,7 +195,13 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["player_id"], ["players.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("player_id", "seats"),
     )
-    op.create_index("leaderboard", "ratings", ["seats", "value", "player_id"])
+    op.create_index(
+        "leaderboard",
+        "ratings",
+        ["seats", "value", "player_id"],
+        postgresql_where=sa.text("hands > 0"),
+        sqlite_where=sa.text("hands > 0"),
+    )
     op.create_table(
         "seats",
         sa.Column("player_id", sa.Text(), nullable=False),
