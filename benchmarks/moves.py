@@ -9,7 +9,7 @@ from rig.meters import CpuMeter
 from rig.report import options, show
 from rig.servers import Servers, running
 from tienlen_cli.load.crowd import gathered
-from tienlen_runtime.tuning import allow_open_files, run_on_fast_loop
+from tienlen_runtime.tuning import run_on_fast_loop
 
 _WARM_UP_SECONDS = 1
 _MOST_FLOOR_SECONDS = 10
@@ -40,7 +40,6 @@ def main() -> None:
     parser = options(__doc__, seconds=20)
     parser.add_argument("--tables", type=int, default=100)
     arguments = parser.parse_args()
-    allow_open_files()
     with running(arguments.store) as servers:
         figures = run_on_fast_loop(measure(servers, arguments.tables, arguments.seconds))
     show(figures, as_json=arguments.json)

@@ -6,7 +6,6 @@ not there afterwards.
 """
 
 import asyncio
-import gc
 import random
 import time
 from contextlib import aclosing
@@ -16,7 +15,7 @@ from rig.report import options, show
 from rig.servers import running
 from tests.support.processes import Service
 from tienlen import Client, Exchange, TienlenError
-from tienlen_runtime.tuning import allow_open_files, run_on_fast_loop
+from tienlen_runtime.tuning import run_on_fast_loop
 
 _SIGNING_UP_AT_ONCE = 16
 _RENAMING_SECONDS = 10
@@ -70,7 +69,6 @@ async def measure(lobby: Service, count: int, seconds: float) -> dict[str, float
 
     try:
         await asyncio.gather(*(sign_up_each() for _ in range(_SIGNING_UP_AT_ONCE)))
-        gc.freeze()
         before = cpu_seconds([lobby.pid])
         await asyncio.sleep(seconds)
         idle = {
@@ -113,7 +111,6 @@ def main() -> None:
     parser = options(__doc__, seconds=300)
     parser.add_argument("--players", type=int, default=10_000)
     arguments = parser.parse_args()
-    allow_open_files()
     with running(arguments.store) as servers:
         run = measure(servers.lobbies[0], arguments.players, arguments.seconds)
         show(run_on_fast_loop(run), as_json=arguments.json)

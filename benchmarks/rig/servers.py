@@ -12,6 +12,7 @@ from typing import Literal
 
 from tests.support.postgres import Postgres
 from tests.support.processes import Service
+from tienlen_runtime import tuning
 
 Store = Literal["sqlite", "postgres"]
 STORES: tuple[Store, ...] = ("sqlite", "postgres")
@@ -35,6 +36,9 @@ class Servers:
 @contextmanager
 def running(store: Store, *, replicas: int = 1, **settings: object) -> Iterator[Servers]:
     """Keywords are the lobbies' settings. No AI runs, because no benchmark seats a computer."""
+    # This process plays the players, and its own pauses would read as the servers' latency.
+    tuning.allow_open_files()
+    tuning.calm_garbage_collector()
     with ExitStack() as started:
         directory = Path(started.enter_context(tempfile.TemporaryDirectory(prefix="tienlen-")))
         engine = started.enter_context(Service("engine", directory))
