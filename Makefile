@@ -11,7 +11,7 @@ MVN := mvn --batch-mode --quiet --file clients/android/pom.xml
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/kubernetes/bin:$(PATH)
 
 .DEFAULT_GOAL := help
-.PHONY: help install run test test-all check format protos web chaos clean
+.PHONY: help install run test test-all check format protos web chaos bench clean
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
@@ -57,6 +57,10 @@ web: $(WEB) ## Rebuild the web client that the gateway serves
 
 chaos: $(VENV) ## Play through faults on PostgreSQL. DURATION=40 is the short form
 	@$(BIN)/python -m tests.chaos $(if $(DURATION),--duration $(DURATION))
+
+bench: $(VENV) ## Run every benchmark, which takes an hour. ONLY=moves runs one, ARGS go to each
+	@for name in $(or $(ONLY),leads moves latency players growth overload soak); do \
+		echo "== $$name"; $(BIN)/python benchmarks/$$name.py $(ARGS) || exit; done
 
 clean: ## Remove all that was installed or built, apart from what is committed
 	rm -rf .venv .tools dist clients/web/node_modules clients/android/*/target

@@ -37,7 +37,7 @@ def measure(address: str, seconds: float) -> dict[str, float]:
 
 
 def main() -> None:
-    arguments = options(__doc__, seconds=5, store=False).parse_args()
+    arguments = options(__doc__, seconds=5).parse_args()
     with tempfile.TemporaryDirectory() as folder, Service("engine", Path(folder)) as engine:
         show(measure(engine.wait_ready().address, arguments.seconds), as_json=arguments.json)
 

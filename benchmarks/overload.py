@@ -62,7 +62,8 @@ async def _capacity(work: NewWork) -> float:
     async def keep_calling() -> None:
         nonlocal done
         while time.monotonic() < until:
-            done += await _outcome(work) == "OK"
+            if await _outcome(work) == "OK":
+                done += 1
 
     await asyncio.gather(*(keep_calling() for _ in range(_CALLERS_AT_CAPACITY)))
     return done / _CAPACITY_SECONDS

@@ -7,14 +7,11 @@ from collections.abc import Mapping
 from rig.servers import STORES
 
 
-def options(
-    description: str | None, *, seconds: float, store: bool = True
-) -> argparse.ArgumentParser:
+def options(description: str | None, *, seconds: float) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description=description, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    if store:
-        parser.add_argument("--store", choices=STORES, default="postgres")
+    parser.add_argument("--store", choices=STORES, default="postgres")
     parser.add_argument(
         "--seconds", type=positive, default=seconds, help=f"how long to measure ({seconds:g})"
     )

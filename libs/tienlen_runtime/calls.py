@@ -5,6 +5,7 @@ of the same arguments. Either refuses by raising `ApiError`.
 """
 
 import asyncio
+import secrets
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
@@ -19,6 +20,9 @@ from tienlen_runtime import tracing
 from tienlen_runtime.errors import ApiError
 from tienlen_runtime.logs import REQUEST_ID_HEADER, adopt_request_id, log
 from tienlen_runtime.metrics import RPC_CALLS, RPC_DURATION, RPC_OPEN_STREAMS
+
+OWN_CALL_HEADER = f"tienlen-own-{secrets.token_hex(8)}"
+"""Marks a call that this process makes to itself, only to see how long it waits."""
 
 _ROUTINE_REASONS = ("OVERLOADED", "RATE_LIMITED", "STREAM_EXPIRED")
 
@@ -87,7 +91,8 @@ class Method:
     ) -> None:
         self._name = descriptor.name
         self._labels = (descriptor.containing_service.full_name, descriptor.name)
-        self._path = "/".join(self._labels)
+        self.path = "/".join(self._labels)
+        self.was_called = False
         self._request_type = GetMessageClass(descriptor.input_type)
         self._handler = handler
         self._open_streams = open_streams
@@ -106,7 +111,10 @@ class Method:
     async def _unary(self, body: bytes, context: "grpc.aio.ServicerContext[bytes, bytes]") -> bytes:
         started = time.perf_counter()
         call = Call(self._name, context)
-        with tracing.active.handle(self._path, call.header):
+        if call.header(OWN_CALL_HEADER):
+            return b""
+        self.was_called = True
+        with tracing.active.handle(self.path, call.header):
             try:
                 pending: Awaitable[Message] = self._handler(self._decode(body, call), call)
                 response = (await pending).SerializeToString()
@@ -115,6 +123,10 @@ class Method:
                 raise
             except Exception as error:
                 refusal = self._record_failure(error)
+                if refusal.reason == "OVERLOADED":
+                    # gRPC sends this in one step rather than two, but with an empty message.
+                    _end_with(refusal, context)
+                    return b""
                 # Some proxies lose an error that comes with no initial metadata.
                 await context.send_initial_metadata(())
                 await context.abort(refusal.code, refusal.message, refusal.trailers())
@@ -125,6 +137,9 @@ class Method:
 
     async def _stream(self, body: bytes, context: "grpc.aio.ServicerContext[bytes, bytes]") -> None:
         call = Call(self._name, context)
+        if call.header(OWN_CALL_HEADER):
+            return
+        self.was_called = True
         await context.send_initial_metadata(())
         self._open_streams.add(call)
         try:

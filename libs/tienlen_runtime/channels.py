@@ -8,9 +8,8 @@ from tienlen_runtime import tracing
 from tienlen_runtime.errors import OUTAGE_MESSAGE, REASON_TRAILER, STATUS_CODES, ApiError
 from tienlen_runtime.logs import REQUEST_ID_HEADER, log, request_id
 
-# With these, a frozen peer is noticed in 15 s.
+# With these, a frozen peer is noticed 5 s after it is next pinged.
 KEEPALIVE_OPTIONS = [
-    ("grpc.keepalive_time_ms", 10_000),
     ("grpc.http2.ping_timeout_ms", 5000),
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.max_pings_without_data", 0),
@@ -33,6 +32,7 @@ def open_channel(
         ("grpc.max_reconnect_backoff_ms", 1000),
         ("grpc.dns_min_time_between_resolutions_ms", 1000),
         ("grpc.enable_http_proxy", 0),
+        ("grpc.keepalive_time_ms", 10_000),
         *KEEPALIVE_OPTIONS,
     ]
     if credentials is None:

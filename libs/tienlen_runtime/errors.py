@@ -1,5 +1,7 @@
 """The errors that services raise, and the one mapping from a reason to a gRPC status."""
 
+from functools import lru_cache
+
 from google.protobuf.any_pb2 import Any as AnyMessage
 from google.rpc.error_details_pb2 import ErrorInfo
 from google.rpc.status_pb2 import Status
@@ -65,10 +67,12 @@ class ApiError(Exception):
 
     def trailers(self) -> tuple[tuple[str, str | bytes], ...]:
         """The reason twice: as rich status details, and as plain text for lite stubs."""
-        detail = AnyMessage()
-        detail.Pack(ErrorInfo(reason=self.reason, domain=DOMAIN))
-        status = Status(code=self.code.value[0], message=self.message, details=[detail])
-        return (
-            ("grpc-status-details-bin", status.SerializeToString()),
-            (REASON_TRAILER, self.reason),
-        )
+        return _trailers(self.reason, self.message)
+
+
+@lru_cache(maxsize=64)  # A flood is refused with the same words each time.
+def _trailers(reason: str, message: str) -> tuple[tuple[str, str | bytes], ...]:
+    detail = AnyMessage()
+    detail.Pack(ErrorInfo(reason=reason, domain=DOMAIN))
+    status = Status(code=STATUS_CODES[reason].value[0], message=message, details=[detail])
+    return (("grpc-status-details-bin", status.SerializeToString()), (REASON_TRAILER, reason))

@@ -14,7 +14,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from tienlen_runtime import tls
-from tienlen_runtime.calls import Call, Method
+from tienlen_runtime.calls import OWN_CALL_HEADER, Call, Method
 from tienlen_runtime.channels import KEEPALIVE_OPTIONS, open_channel
 from tienlen_runtime.errors import ApiError, StartupError
 from tienlen_runtime.logs import log
@@ -36,7 +36,10 @@ class Server:
     """Serves each service descriptor with an object that has a handler named after every RPC.
 
     Use it as an async context manager. `address` is where it listens once started.
-    `calls_itself` opens a local socket for `call_itself`.
+
+    Each method is registered with gRPC by itself, which gives it a queue of its own: a flood of one
+    kind of call does not stand in front of another. `calls_itself` opens a local socket, for
+    `call_itself`.
     """
 
     def __init__(
@@ -52,6 +55,7 @@ class Server:
         self._open_streams: set[Call] = set()
         self._stopping = False
         self._calls_itself = calls_itself
+        self._methods: list[Method] = []
         self._to_itself: grpc.aio.Channel | None = None
         self._health = health.aio.HealthServicer()
         self._server = grpc.aio.server(options=_options(settings))
@@ -63,9 +67,8 @@ class Server:
                 for method in descriptor.methods
             }
             rpcs = {name: method.rpc_handler for name, method in methods.items()}
-            self._server.add_generic_rpc_handlers(
-                [grpc.method_handlers_generic_handler(descriptor.full_name, rpcs)]
-            )
+            self._server.add_registered_method_handlers(descriptor.full_name, rpcs)
+            self._methods += methods.values()
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         reflection.enable_server_reflection(
             [*self._names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
@@ -107,12 +110,12 @@ class Server:
             await self._health.set(name, _SERVING if ready and not self._stopping else _NOT_SERVING)
 
     async def call_itself(self) -> None:
-        """Wait in line as a caller would. gRPC does not say how many calls it is holding back."""
-        if self._to_itself:
-            with suppress(grpc.aio.AioRpcError):
-                check: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes]
-                check = self._to_itself.unary_unary(f"/{health.SERVICE_NAME}/Check")
-                await check(b"", timeout=_OWN_CALL_SECONDS)
+        """Wait in each queue that has been in use, since gRPC does not say how long they are."""
+        in_use = [method for method in self._methods if method.was_called]
+        for method in in_use:
+            method.was_called = False
+        if channel := self._to_itself:
+            await asyncio.gather(*(_call_in_vain(channel, method.path) for method in in_use))
 
     def _open_ports(self) -> None:
         settings = self._settings
@@ -131,6 +134,12 @@ class Server:
             self._probes = grpc.aio.server(options=_options(settings))
             health_pb2_grpc.add_HealthServicer_to_server(self._health, self._probes)
             _listen(self._probes, settings.health_listen, None)
+
+
+async def _call_in_vain(channel: grpc.aio.Channel, path: str) -> None:
+    rpc: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes] = channel.unary_unary(f"/{path}")
+    with suppress(grpc.aio.AioRpcError):
+        await rpc(b"", timeout=_OWN_CALL_SECONDS, metadata=[(OWN_CALL_HEADER, "1")])
 
 
 def _listen(
@@ -176,5 +185,6 @@ def _options(settings: ServiceSettings) -> list[tuple[str, int]]:
         ("grpc.max_connection_age_ms", int(settings.max_connection_age_seconds * 1000)),
         ("grpc.max_connection_age_grace_ms", _CONNECTION_GRACE_MS),
         ("grpc.http2.min_ping_interval_without_data_ms", 5000),
+        ("grpc.keepalive_time_ms", int(settings.keepalive_seconds * 1000)),
         *KEEPALIVE_OPTIONS,
     ]

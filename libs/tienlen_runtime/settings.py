@@ -80,6 +80,9 @@ class ServiceSettings(BaseSettings):
     """`json`, `console`, or `auto`: JSON unless standard error is a terminal."""
     max_request_bytes: int = Field(4 * 1024 * 1024, gt=0, lt=2**31)
     """The largest request accepted."""
+    keepalive_seconds: float = Field(10, ge=1, le=86400)
+    """How long a caller's connection may be silent before it is pinged. With no answer in 5 s, it
+    is dropped."""
     max_connection_age_seconds: float = Field(300, gt=0, le=86400)
     """How long a gRPC connection takes new calls. Reconnecting is how callers find new replicas."""
     drain_seconds: float = Field(0, ge=0)

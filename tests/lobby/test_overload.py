@@ -54,9 +54,9 @@ async def test_a_lasting_queue_turns_new_work_away_until_it_has_gone():
     await queue.takes(1, times=4)
     assert queue.admitted() == 0
     assert queue.admitted("MakeMove") == queue.admitted("WatchTable") == 1000
-    await queue.takes(0.01, times=12)
+    await queue.takes(0.01, times=19)
     assert 300 < queue.admitted() < 700
-    await queue.takes(0.01, times=14)
+    await queue.takes(0.01, times=7)
     assert queue.admitted() == 1000
 
 

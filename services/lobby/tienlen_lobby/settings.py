@@ -16,6 +16,9 @@ class LobbySettings(ServiceSettings):
     """Where the lobby listens for gRPC."""
     max_request_bytes: int = Field(64 * 1024, gt=0, lt=2**31)
     """The largest request accepted from a player."""
+    keepalive_seconds: float = Field(20, ge=1, le=86400)
+    """How long a player's connection may be silent before it is pinged. With no answer in 5 s, it
+    is dropped."""
 
     engine_address: str = "127.0.0.1:7401"
     """The engine, as HOST:PORT or any gRPC target. Calls are spread over all its addresses."""
@@ -64,7 +67,7 @@ class LobbySettings(ServiceSettings):
 
     heartbeat_seconds: float = Field(15, gt=0)
     """How long a stream stays silent before it sends a heartbeat."""
-    stream_seconds: float = Field(300, gt=0, le=600)
+    stream_seconds: float = Field(600, gt=0, le=600)
     """The longest life of a stream. Each is ended at a random time in the second half of it."""
     presence_grace_seconds: float = Field(5, ge=0)
     """How long a player stays online after their last stream closes."""

@@ -35,7 +35,8 @@ _PROBE_SECONDS_WHEN_CALM = 1
 # A burst, such as a class that signs in together, is better served late than refused.
 _BURST_SECONDS = 2
 _CUT = 0.5
-_RECOVERY = 0.04
+# From nothing to everything in five seconds, gently at first.
+_RECOVERY_FACTOR, _RECOVERY_STEP = 1.1, 0.01
 # After this long without refusing, the next queue gets the benefit of the doubt again.
 _CALM_SECONDS = 10
 
@@ -92,7 +93,7 @@ class Overload:
 
     def _recover(self, now: float) -> None:
         self._slow_since = None
-        self._share = min(1.0, self._share + _RECOVERY)
+        self._share = min(1.0, self._share * _RECOVERY_FACTOR + _RECOVERY_STEP)
         if self._shedding_until is None:
             self._next_probe = now + _PROBE_SECONDS_WHEN_CALM
         elif now >= self._shedding_until and self._share == 1:

@@ -42,6 +42,7 @@ from tienlen_runtime.errors import ApiError
 Response = TypeVar("Response", WatchLobbyResponse, WatchTableResponse)
 
 _LOBBIES_PER_READ = 200
+_ENDINGS_PER_LIFETIME = 600
 
 
 class Streams:
@@ -131,7 +132,7 @@ class Streams:
     @asynccontextmanager
     async def _open(self, player_id: str, platform: int, call: Call) -> AsyncIterator[Reader]:
         # Ending every stream makes tokens expire, and clears a sleeping phone that a proxy holds.
-        lifetime = self._settings.stream_seconds * random.uniform(0.5, 1)
+        lifetime = _lifetime(self._settings.stream_seconds)
         call.end_stream(ApiError("STREAM_EXPIRED", "Resume the stream."), after=lifetime)
         reader = Reader(player_id, self._settings.heartbeat_seconds)
         async with self._presence.connected(player_id, platform):
@@ -191,6 +192,12 @@ class Streams:
         both = {viewer_id, emote.table.seats[emote.emote_sent.seat].player.id}
         if await self._database.read(blocks.pairs, both):
             emote.ClearField("happening")
+
+
+def _lifetime(longest: float) -> float:
+    """Random, but ending on a tick that all streams share, so that they resume in groups."""
+    tick, seconds = longest / _ENDINGS_PER_LIFETIME, longest * random.uniform(0.5, 1)
+    return seconds - (time.monotonic() + seconds) % tick
 
 
 def _ends_stream(event: StoredEvent, viewer_id: str, code: str, had_seat: bool) -> bool:

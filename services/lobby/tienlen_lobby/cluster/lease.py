@@ -21,6 +21,7 @@ class Lease:
         self.replica_id = secrets.token_hex(6)
         self.replicas: Sequence[Row] = []
         """Every replica, in the order of their ids, as of the last heartbeat."""
+        self.players_elsewhere = 0
         self._database = database
         self._clock = clock
         self._engine = engine
@@ -44,6 +45,7 @@ class Lease:
         renewed = await self._database.write_at_once(replicas.renew, beat)
         self.replicas = await self._database.read(replicas.everyone)
         self._beat_at = now
+        self.players_elsewhere = sum(other.players for other in self.others())
         return renewed and not silent
 
     def is_troubled(self) -> bool:

@@ -47,7 +47,7 @@ class Presence:
         self._arrivals = Batcher(self._record, tasks, _PLAYERS_PER_WRITE)
 
     def online_count(self) -> int:
-        return len(self._platforms) + sum(other.players for other in self._lease.others())
+        return len(self._platforms) + self._lease.players_elsewhere
 
     @asynccontextmanager
     async def connected(self, player_id: str, platform: int) -> AsyncIterator[None]:
