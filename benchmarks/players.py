@@ -108,7 +108,7 @@ async def _restart(lobby: Service, idlers: list[Idler]) -> dict[str, float]:
 
 
 def main() -> None:
-    parser = options(__doc__, seconds=300)
+    parser = options(__doc__, seconds=600)
     parser.add_argument("--players", type=int, default=10_000)
     arguments = parser.parse_args()
     with running(arguments.store) as servers:
