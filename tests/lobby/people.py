@@ -7,14 +7,9 @@ import grpc
 import pytest
 from google.protobuf.message_factory import GetMessageClass
 
-from tienlen.v1 import account_service_pb2, lobby_service_pb2, table_service_pb2
+from tienlen import _channel
 
-METHODS = {
-    method.name: method
-    for module in (account_service_pb2, lobby_service_pb2, table_service_pb2)
-    for service in module.DESCRIPTOR.services_by_name.values()
-    for method in service.methods
-}
+METHODS = {method.name: method for method in _channel.METHODS.values()}
 PATIENCE_SECONDS = 60
 
 

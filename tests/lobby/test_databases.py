@@ -1,19 +1,16 @@
 import asyncio
-import datetime
 import ssl
 import stat
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from sqlalchemy import text
 
 from tests.lobby.games import deal, dealt_challenge, move, on_turn, play, play_out, private_table
 from tests.lobby.people import outcome, refused
 from tests.lobby.world import ANY_PORT, SIGNING_KEY, running_world
+from tests.runtime.certificates import Authority
 from tests.support.postgres import Postgres
 from tests.support.processes import free_port
 from tienlen_lobby.admin import migrate_database
@@ -181,29 +178,14 @@ async def test_calls_are_unavailable_while_postgres_is_down_and_no_move_is_lost(
             assert (after.turn, after.view) == (table.turn, table.view)
 
 
-def self_signed(name):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
-    subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, name)])
-    certificate = (
-        x509.CertificateBuilder(subject, subject, key.public_key(), 1)
-        .not_valid_before(now - datetime.timedelta(hours=1))
-        .not_valid_after(now + datetime.timedelta(hours=1))
-        .add_extension(x509.SubjectAlternativeName([x509.DNSName(name)]), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    pem = serialization.Encoding.PEM
-    plain = (serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    return certificate.public_bytes(pem), key.private_bytes(pem, *plain)
-
-
 @pytest.mark.system
 async def test_verify_full_checks_the_authority_and_the_name(tmp_path):
-    certificate, key = self_signed("localhost")
-    (tmp_path / "right.crt").write_bytes(certificate)
-    (tmp_path / "wrong.crt").write_bytes(self_signed("localhost")[0])
+    issued = Authority().issue("localhost")
+    (tmp_path / "right.crt").write_text(issued["ca.crt"])
+    (tmp_path / "wrong.crt").write_text(Authority("another").pem)
     server = Postgres(ssl="on")
-    server.settings["ssl_cert_file"] = server.put_file("server.crt", certificate)
-    server.settings["ssl_key_file"] = server.put_file("server.key", key)
+    server.settings["ssl_cert_file"] = server.put_file("server.crt", issued["tls.crt"].encode())
+    server.settings["ssl_key_file"] = server.put_file("server.key", issued["tls.key"].encode())
     with server:
         base = server.new_database()
 

@@ -3,8 +3,7 @@ import asyncio
 import pytest
 
 from tests.lobby.games import dealt_challenge, play_out
-from tests.lobby.people import refused
-from tienlen._channel import METHODS
+from tests.lobby.people import METHODS, refused
 from tienlen_lobby.api.overload import NEW_WORK, Overload
 from tienlen_runtime.errors import ApiError
 
@@ -37,7 +36,7 @@ class Queue:
 
 
 def test_new_work_names_only_real_calls():
-    assert {method.name for method in METHODS.values()} >= NEW_WORK
+    assert METHODS.keys() >= NEW_WORK
 
 
 async def test_a_short_burst_is_served_in_full():
