@@ -34,6 +34,7 @@ check: $(VENV) $(WEB) ## Lint and type-check every language
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
+	for image in tests/releases/*/protos.binpb; do $(BIN)/buf breaking --against $$image || exit; done
 	$(BIN)/buf format --diff --exit-code
 	$(NPM) run check
 	$(MVN) ktlint:check

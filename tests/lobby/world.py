@@ -165,8 +165,10 @@ class World:
 
 
 @asynccontextmanager
-async def running_world(database_url, **settings):
+async def running_world(database_url, *, starting_at=None, **settings):
     world = World(database_url, settings)
+    if starting_at is not None:
+        world.clock.skipped = starting_at - world.clock.now()
     ai_settings = AiSettings(listen=ANY_PORT, ai_max_level="medium", shutdown_grace_seconds=0)
     async with AsyncExitStack() as stack:
         world.ai = WatchedAi(AiService(await stack.enter_async_context(Thinker(ai_settings))))

@@ -1,0 +1,68 @@
+"""What each release stored still opens whole. `tests/releases/record.py` wrote the files."""
+
+import json
+import shutil
+
+import pytest
+from google.protobuf.json_format import MessageToDict, ParseDict
+from google.protobuf.message_factory import GetMessageClass
+
+from tests.cli.command import tienlen
+from tests.lobby.games import play_out
+from tests.lobby.people import METHODS
+from tests.lobby.world import running_world
+from tests.releases.record import RELEASES
+from tienlen_wire import verify_record
+
+FOLDERS = sorted(path.parent for path in RELEASES.glob("*/protos.binpb"))
+each_release = pytest.mark.parametrize("release", FOLDERS, ids=lambda folder: folder.name)
+
+
+def known_then(now, then):
+    """`now` without the fields that have been added since `then`."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: known_then(now[key], then[key]) for key in then.keys() & now.keys()}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return [known_then(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.system)])
+def restored(request, release, tmp_path):
+    """The URL of a copy of the release's database, and what it said at the time."""
+    facts = json.loads((release / f"{request.param}.json").read_text(encoding="utf-8"))
+    if request.param == "sqlite":
+        return f"sqlite:///{shutil.copy(release / 'sqlite.db', tmp_path)}", facts
+    postgres = request.getfixturevalue("postgres")
+    url = postgres.new_database()
+    postgres.client("pg_restore", "--no-owner", "--dbname", url, release / "postgres.dump")
+    return url, facts
+
+
+def test_the_first_release_is_among_them():
+    assert FOLDERS[0].name == "1.0.0"
+
+
+@each_release
+async def test_a_released_database_gives_the_same_answers_and_plays_on(restored, logs):
+    url, facts = restored
+    async with running_world(url, starting_at=facts["recorded_at"], turn_seconds=600) as world:
+        people = {}
+        for player_id, token in facts["refresh_tokens"].items():
+            person = people[player_id] = world.stranger()
+            person.session = (await person.RefreshSession(refresh_token=token)).session
+        for answer in facts["answers"]:
+            method, then = answer["method"], answer["response"]
+            request = ParseDict(answer["request"], GetMessageClass(METHODS[method].input_type)())
+            now = MessageToDict(await people[answer["player"]].call(method, request))
+            assert known_then(now, then) == then, method
+
+        live = facts["live_table"]
+        hand = await play_out(live["id"], [people[each] for each in live["players"]])
+    verify_record(hand.record)
+    assert [each.player.two_seat_rating.hands for each in hand.participants] == [2, 2]
+
+
+@each_release
+def test_a_released_export_still_verifies(release):
+    assert tienlen("verify", release / "hand.json").out.startswith("Verified")
