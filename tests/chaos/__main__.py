@@ -3,8 +3,6 @@
 import argparse
 import asyncio
 import json
-import os
-import resource
 import shutil
 import signal
 import sys
@@ -17,9 +15,9 @@ from tests.chaos.cluster import running_cluster
 from tests.chaos.report import report
 from tests.chaos.run import run
 from tests.chaos.schedule import FULL_SECONDS, schedule
+from tienlen_runtime.tuning import allow_open_files
 
 _LONGEST_SECONDS = 3600
-_OPEN_FILES = 4096
 
 
 def seconds(text: str) -> float:
@@ -37,10 +35,7 @@ def main() -> int:
 
     # A frozen child cannot notice that its parent has gone, so always leave through the clean-up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Each fork here goes straight to exec, so gRPC need not stop its threads for it.
-    os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(_OPEN_FILES, hard)), hard))
+    allow_open_files()
     logs = Path(tempfile.mkdtemp(prefix="tienlen-chaos-"))
     print(f"seed {options.seed}; the services' logs are kept in {logs} if it fails", flush=True)
     with (

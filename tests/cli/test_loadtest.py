@@ -67,6 +67,7 @@ class StallingTable:
     """Its first move takes half a second, and the rest no time."""
 
     has_ended = False
+    moved_at = 0
     stall = 0.5
 
     async def reach_turn(self):
@@ -80,5 +81,14 @@ class StallingTable:
 
 async def test_a_paced_trial_charges_a_stall_to_every_move_that_it_held_up():
     trial = Trial(seconds=0.6, period=0.01, paced=True)
-    await trial.play(StallingTable())
+    await trial.play([StallingTable()])
     assert trial.figures().latency_ms_p50 >= 150
+
+
+async def test_an_interrupted_trial_charges_nothing_for_moves_not_yet_due():
+    trial = Trial(seconds=86_400, period=0.01, paced=True)
+    playing = asyncio.create_task(trial.play([StallingTable()]))
+    await asyncio.sleep(0.1)
+    playing.cancel()
+    await asyncio.gather(playing, return_exceptions=True)
+    assert trial.figures().latency_ms_max < 3_600_000

@@ -6,6 +6,7 @@ from tests.lobby.games import dealt_challenge, play_out
 from tests.lobby.people import METHODS, refused
 from tienlen_lobby.api.overload import NEW_WORK, Overload
 from tienlen_runtime.errors import ApiError
+from tienlen_runtime.logs import adopt_request_id, request_id
 
 
 class Queue:
@@ -67,6 +68,22 @@ async def test_a_probe_that_does_not_come_back_turns_new_work_away():
     assert queue.admitted() == 0
     answered.set()
     await probing
+
+
+async def test_waiting_for_a_turn_at_the_database_asks_it_nothing(world, monkeypatch):
+    """Otherwise a distant database would be taken for a queue."""
+    driver, asked = world.replicas[0].database.driver, []
+    run = driver.run
+
+    def note_and_run(*arguments, **options):
+        asked.append(request_id.get())
+        return run(*arguments, **options)
+
+    monkeypatch.setattr(driver, "run", note_and_run)
+    monkeypatch.setattr(world.replicas[0]._overload, "_next_probe", 0)
+    adopt_request_id("the-probe")
+    await world.replicas[0].probe_queues()
+    assert "the-probe" not in asked
 
 
 @pytest.mark.settings(overload_wait_seconds=1e-9, turn_seconds=600)

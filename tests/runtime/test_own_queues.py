@@ -1,6 +1,7 @@
 """What the lobby assumes of gRPC's queues."""
 
 import asyncio
+import sys
 import time
 
 import grpc
@@ -53,3 +54,20 @@ async def test_a_call_passes_a_crowd_of_another_kind_and_an_own_call_waits_for_i
         await crowd
     assert slow.served.index("ApplyMove") < CROWD * 0.75 < served_by_then
     assert calls_counted() - before == CROWD + 1
+
+
+async def test_a_stranger_on_the_local_socket_reaches_no_handler(monkeypatch):
+    opened = []
+
+    def open_and_note(target):
+        opened.append(target)
+        return grpc.aio.insecure_channel(target)
+
+    monkeypatch.setattr("tienlen_runtime.server.open_channel", open_and_note)
+    slow, settings = Slow(), ServiceSettings(listen="127.0.0.1:0")
+    async with (
+        Server(settings, {SERVICE: slow}, calls_itself=True),
+        grpc.aio.insecure_channel(opened[0]) as channel,
+    ):
+        await channel.unary_unary(f"/{SERVICE.full_name}/Deal")(b"")
+    assert slow.served == ([] if sys.platform == "linux" else ["Deal"])

@@ -55,7 +55,7 @@ class Crowd:
         self._trial = trial = Trial(seconds, period, paced=rate is not None)
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds + _WIND_DOWN_SECONDS):
-                await asyncio.gather(*map(trial.play, self._tables))
+                await trial.play(self._tables)
         self._trial = None
         self._trial_due.clear()
         self._idlers = [asyncio.create_task(self._idle(table)) for table in self._tables]

@@ -73,6 +73,10 @@ class PlayedTable:
         return opponent.move_seen_at
 
     @property
+    def moved_at(self) -> float:
+        return max(seat.move_seen_at for seat in self._seats)
+
+    @property
     def has_ended(self) -> bool:
         return self._ending is not None
 

@@ -5,6 +5,7 @@ import math
 import random
 import time
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tienlen import TienlenError
@@ -43,8 +44,13 @@ class Trial:
         self._moves = 0
         self._latencies: list[float] = []
 
-    async def play(self, table: PlayedTable) -> None:
-        due = self._start + random.uniform(0, self._period)
+    async def play(self, tables: Sequence[PlayedTable]) -> None:
+        # The table that has waited longest starts first, so that none runs out its turn clock.
+        in_order = sorted(tables, key=lambda table: table.moved_at)
+        starts = sorted(self._start + random.uniform(0, self._period) for _ in tables)
+        await asyncio.gather(*map(self._play_one, in_order, starts))
+
+    async def _play_one(self, table: PlayedTable, due: float) -> None:
         try:
             while due < self._end and time.monotonic() < self._end and not table.has_ended:
                 try:
@@ -83,7 +89,7 @@ class Trial:
 
     def _charge_unmade(self, due: float) -> None:
         """Moves that fell due and were never seen count with the wait that they had so far."""
-        now = max(time.monotonic(), self._end)
-        while self._paced and due < self._end:
+        now = time.monotonic()
+        while self._paced and due < min(now, self._end):
             self._latencies.append(now - due)
             due += self._period

@@ -27,7 +27,7 @@ from tienlen_lobby.players.sign_in import SignIn
 from tienlen_lobby.players.tokens import AccessTokens
 from tienlen_lobby.receipts import Receipts
 from tienlen_lobby.settings import LobbySettings
-from tienlen_lobby.store import presence, replicas, tables
+from tienlen_lobby.store import presence, tables
 from tienlen_lobby.store.database import Database
 from tienlen_lobby.store.postgres import Postgres
 from tienlen_lobby.tables.attendance import Attendance
@@ -146,7 +146,7 @@ class Replica:
             await self.server.call_itself()
             # A database that is down is an outage, and callers are told so.
             if self.database.health.up:
-                await self.database.write_at_once(replicas.ping)
+                await self.database.driver.wait_for_turn()
 
         await self._overload.probe(wait_in_line)
 

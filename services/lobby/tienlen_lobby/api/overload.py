@@ -24,10 +24,9 @@ NEW_WORK = frozenset(
         "PlayComputer",
         "ReplayHand",
         "SignInAsGuest",
-        "SignInWithOidc",
     }
 )
-"""The calls that no running table waits for."""
+"""The calls that no running table waits for. An OIDC sign-in may be a seated player's way back."""
 
 PROBE_SECONDS = 0.2
 

@@ -97,6 +97,9 @@ class Driver(Protocol):
     ) -> Result:
         """Lend `work` a connection, and if `atomic`, commit all that it does or nothing."""
 
+    async def wait_for_turn(self) -> None:
+        """Queue as a write would, and then ask the database nothing, so distance does not count."""
+
     async def run_on_sqlalchemy(self, work: Callable[[sqlalchemy.Connection], Result]) -> Result:
         """One transaction, on a connection of the kind that Alembic needs."""
 

@@ -4,13 +4,14 @@ import asyncio
 from functools import partial
 from pathlib import Path
 
+import sqlalchemy
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, func, select
+from sqlalchemy import func, select, text
 
-from tienlen_lobby.store.connection import Unreachable
+from tienlen_lobby.store.connection import Connection, Unreachable
 from tienlen_lobby.store.database import Database
 from tienlen_runtime.errors import StartupError
 
@@ -44,17 +45,17 @@ async def migrate(database: Database) -> tuple[str, str]:
 
 async def require_current(database: Database) -> None:
     """A later schema will do, so that a release can be rolled back."""
-    if await database.driver.run_on_sqlalchemy(_revision) < latest_revision():
+    if await database.read(_current_revision) < latest_revision():
         raise StartupError("the database's schema is out of date: run `tienlen migrate` first")
 
 
-def _upgrade_unless_locked(latest: str, connection: Connection) -> str | None:
+def _upgrade_unless_locked(latest: str, connection: sqlalchemy.Connection) -> str | None:
     if connection.dialect.name == "postgresql":
         if not connection.scalar(select(func.pg_try_advisory_xact_lock(_ADVISORY_LOCK))):
             return None
         for limit in _POSTGRES_LIMITS:
             connection.exec_driver_sql(f"SET LOCAL {limit}")
-    found = _revision(connection)
+    found = MigrationContext.configure(connection).get_current_revision() or ""
     if found < latest:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(_SCRIPTS).replace("%", "%%"))
@@ -62,5 +63,10 @@ def _upgrade_unless_locked(latest: str, connection: Connection) -> str | None:
     return found
 
 
-def _revision(connection: Connection) -> str:
-    return MigrationContext.configure(connection).get_current_revision() or ""
+async def _current_revision(db: Connection) -> str:
+    """A plain read, so that it takes no lock and has the usual time limit."""
+    in_postgres = "SELECT to_regclass('alembic_version') IS NOT NULL"
+    in_sqlite = "SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'"
+    if not await db.value(text(in_postgres if db.is_postgres else in_sqlite)):
+        return ""
+    return await db.value(text("SELECT version_num FROM alembic_version")) or ""

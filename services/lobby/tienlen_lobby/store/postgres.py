@@ -117,6 +117,11 @@ class Postgres:
                 raise
             raise Unreachable(error) from None
 
+    async def wait_for_turn(self) -> None:
+        with suppress(*_ERRORS):  # Whoever has real work will report it.
+            async with self._pool.acquire(timeout=_POOL_WAIT_SECONDS):
+                pass
+
     async def run_on_sqlalchemy(self, work: Callable[[sqlalchemy.Connection], Result]) -> Result:
         engine = create_async_engine(
             "postgresql+asyncpg://",

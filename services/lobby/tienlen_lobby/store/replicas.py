@@ -12,7 +12,6 @@ from tienlen_lobby.store.schema import players, presence, replicas, uptime
 from tienlen_lobby.store.statements import Row, among
 
 _CLOCK = text("SELECT extract(epoch FROM clock_timestamp())")
-_PING = text("SELECT 1")
 _RENEW = update(replicas).where(replicas.c.id == bindparam("which"))
 _NOW = bindparam("now", type_=BigInteger)
 _AFTER_GAP = uptime.c.healthy_at < bindparam("gap_if_before")
@@ -42,10 +41,6 @@ async def set_clock(db: Connection, clock: Clock) -> None:
     """Set `clock` by the database's. SQLite's is this machine's."""
     asked_at = time.monotonic()
     clock.set(milliseconds(await db.value(_CLOCK) if db.is_postgres else time.time()), asked_at)
-
-
-async def ping(db: Connection) -> None:
-    await db.value(_PING)
 
 
 async def renew(db: Connection, beat: Beat) -> bool:

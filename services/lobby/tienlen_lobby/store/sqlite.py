@@ -82,6 +82,10 @@ class Sqlite:
         except sqlite3.DatabaseError as error:
             raise Unreachable(error) from None
 
+    async def wait_for_turn(self) -> None:
+        async with self._writing:
+            pass
+
     async def run_on_sqlalchemy(self, work: Callable[[sqlalchemy.Connection], Result]) -> Result:
         def run() -> Result:
             engine = sqlalchemy.create_engine(
