@@ -54,8 +54,8 @@ spec:
             - name: internal
               containerPort: 7403
           resources:
-            requests: {cpu: 500m, memory: 256Mi}
-            limits: {cpu: "2", memory: 768Mi}
+            requests: {cpu: 500m, memory: 768Mi}
+            limits: {cpu: "2", memory: 1536Mi}
 ---
 apiVersion: v1
 kind: Service
