@@ -12,6 +12,7 @@ from tienlen import TienlenError
 from tienlen_cli.load.table import PlayedTable
 
 _PAUSE_AFTER_FAILURE = 0.1
+_LEAD_SECONDS_A_TABLE = 0.0002
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Figures:
 
 
 class Trial:
-    """Each table moves once a `period`, from now until `seconds` have passed.
+    """Each table moves once a `period`, for `seconds`.
 
     When `paced`, a move is due at its time however late the one before it was, so a stall is
     charged to every move that it held up. Otherwise a move is due when it is sent, and `period`
@@ -39,15 +40,17 @@ class Trial:
     def __init__(self, seconds: float, period: float, *, paced: bool) -> None:
         self.errors: Counter[str] = Counter()
         self._seconds, self._period, self._paced = seconds, period, paced
-        self._start = time.monotonic()
-        self._end = self._start + seconds
+        self._end = 0.0
         self._moves = 0
         self._latencies: list[float] = []
 
     async def play(self, tables: Sequence[PlayedTable]) -> None:
+        # Setting thousands of tables going takes a moment, which is no delay of the server's.
+        start = time.monotonic() + _LEAD_SECONDS_A_TABLE * len(tables)
+        self._end = start + self._seconds
         # The table that has waited longest starts first, so that none runs out its turn clock.
         in_order = sorted(tables, key=lambda table: table.moved_at)
-        starts = sorted(self._start + random.uniform(0, self._period) for _ in tables)
+        starts = sorted(start + random.uniform(0, self._period) for _ in tables)
         await asyncio.gather(*map(self._play_one, in_order, starts))
 
     async def _play_one(self, table: PlayedTable, due: float) -> None:
