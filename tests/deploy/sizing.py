@@ -1,4 +1,4 @@
-"""Measures what the manifests' requests and limits rest on: `python -m tests.deploy.sizing`.
+"""Measures the cost of browser play, and of the AI: `python -m tests.deploy.sizing`.
 
 It runs the dev overlay, one process a service, and reads each one's own CPU time and memory, which
 depend less than wall time on what else the machine is doing.
