@@ -2,7 +2,7 @@
 
 Two deployments run side by side, and take turns to be measured, so that a change in the machine's
 speed falls on both. A cost is the CPU of the lobby, the engine and the database together, less what
-they use meanwhile when left alone. On PostgreSQL it also counts the rows read by full scans.
+they use meanwhile when left alone. On PostgreSQL it also counts rows read by sequential scans.
 """
 
 import asyncio

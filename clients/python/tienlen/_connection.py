@@ -90,6 +90,7 @@ class Connection:
         """Make a unary call. Every try carries the same request id, so it takes effect once."""
         if "request_id" in request.DESCRIPTOR.fields_by_name:
             request.MergeFrom(type(request)(request_id=uuid.uuid4().hex))  # type: ignore[call-arg]
+        awaits_contact = tries is None and not self._has_answered
         tries = tries or self._new_tries()
         refreshed, timeout = False, self._patience.timeout
         while True:
@@ -99,6 +100,8 @@ class Connection:
                 response = await self._channel.call(request, kind, token, timeout)
             except TienlenError as error:
                 self._note(request, error)
+                if awaits_contact and self._has_answered:  # A refusal shows that it is there.
+                    awaits_contact, tries = False, self._new_tries()
                 # With a fixed timeout, a server whose queue is longer would never finish a call.
                 if time.monotonic() - began >= timeout:
                     timeout *= 2
