@@ -13,6 +13,8 @@ Result = TypeVar("Result")
 # The young generations are kept small, so that collecting them takes a few milliseconds. A full
 # collection takes 0.1 ms for each open stream, so it comes once in about half a million calls.
 _GARBAGE_THRESHOLDS = (700, 1, 2000)
+# For macOS, which reports no hard limit but will not grant that.
+_WANTED_OPEN_FILES = 65_536
 
 
 def calm_garbage_collector() -> None:
@@ -51,8 +53,9 @@ def allow_open_files() -> int:
         return sys.maxsize
     import resource
 
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):  # macOS reports a hard limit that it will not grant.
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _WANTED_OPEN_FILES if hard == resource.RLIM_INFINITY else hard
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
     allowed, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
     return sys.maxsize if allowed == resource.RLIM_INFINITY else allowed

@@ -1,7 +1,6 @@
 """Play 200 tables on a cluster while breaking it, then check that nothing was lost."""
 
 import argparse
-import asyncio
 import json
 import shutil
 import signal
@@ -9,13 +8,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-import uvloop
-
 from tests.chaos.cluster import running_cluster
 from tests.chaos.report import report
 from tests.chaos.run import run
 from tests.chaos.schedule import FULL_SECONDS, schedule
-from tienlen_runtime.tuning import allow_open_files
+from tienlen_runtime.tuning import allow_open_files, run_on_fast_loop
 
 _LONGEST_SECONDS = 3600
 
@@ -38,11 +35,8 @@ def main() -> int:
     allow_open_files()
     logs = Path(tempfile.mkdtemp(prefix="tienlen-chaos-"))
     print(f"seed {options.seed}; the services' logs are kept in {logs} if it fails", flush=True)
-    with (
-        running_cluster(logs) as cluster,
-        asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner,
-    ):
-        outcome = runner.run(run(cluster, faults, options.seed, options.duration))
+    with running_cluster(logs) as cluster:
+        outcome = run_on_fast_loop(run(cluster, faults, options.seed, options.duration))
 
     figures, problems = report(outcome, len(faults))
     if not problems:

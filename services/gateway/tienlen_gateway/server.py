@@ -2,9 +2,8 @@
 
 import asyncio
 import math
-import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import uvicorn
 from uvicorn.lifespan.off import LifespanOff
@@ -20,7 +19,6 @@ from tienlen_runtime.settings import HostPort
 
 # Longer than proxies keep an idle connection, so that they never reuse one as it closes.
 _KEEP_ALIVE_SECONDS = 95
-_WANTED_OPEN_FILES = 65_536
 
 
 @asynccontextmanager
@@ -73,19 +71,6 @@ def _http_server(gateway: Gateway, settings: GatewaySettings) -> uvicorn.Server:
     return server
 
 
-def _allow_many_connections() -> None:
-    """Each stream holds a socket, and a process often starts with a limit of 1,024 or fewer."""
-    if sys.platform == "win32":
-        return
-    import resource
-
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = _WANTED_OPEN_FILES if hard == resource.RLIM_INFINITY else hard
-    with suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-
-
 def main() -> None:
     """Serve, as the `TIENLEN_*` variables say, until told to stop."""
-    _allow_many_connections()
     run_service("gateway", GatewaySettings, serve)
