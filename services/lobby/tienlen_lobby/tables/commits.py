@@ -75,12 +75,11 @@ def already_at_table() -> ApiError:
 
 
 def _addition(draft: Draft) -> tables.Addition:
-    latest = draft.state
-    if state.computer_to_move(latest):
+    due_at = state.due_at(draft.state)
+    if due_at is not None and state.computer_to_move(draft.state):
         # This replica will make the move. Others step in only if it fails to.
-        return tables.Addition.of(draft.events, state.computer_due_at(latest) + CLAIM_LEASE)
-    closed = state.is_closed(draft.table)
-    return tables.Addition.of(draft.events, None if closed else state.person_due_at(latest))
+        due_at += CLAIM_LEASE
+    return tables.Addition.of(draft.events, due_at)
 
 
 def _reaches_beyond_table(draft: Draft) -> bool:

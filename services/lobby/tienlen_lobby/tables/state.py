@@ -35,10 +35,8 @@ def seat_shown_for(table: Table, player_id: str) -> int | None:
 
 
 def seat_of(table: Table, player_id: str) -> int | None:
-    for number, seat in enumerate(table.seats):
-        if seat.player.id == player_id:
-            return number if holds_seat(seat) else None
-    return None
+    number = seat_shown_for(table, player_id)
+    return number if number is not None and holds_seat(table.seats[number]) else None
 
 
 def require_seat(table: Table, player_id: str) -> int:
@@ -92,14 +90,11 @@ def computer_due_at(state: StoredEvent) -> int:
 
 def due_at(state: StoredEvent) -> int | None:
     """When something happens at this table if no person acts first."""
-    table = state.shown.table
+    table, books = state.shown.table, state.books
     if is_closed(table):
         return None
-    return computer_due_at(state) if computer_to_move(state) else person_due_at(state)
-
-
-def person_due_at(state: StoredEvent) -> int:
-    table, books = state.shown.table, state.books
+    if computer_to_move(state):
+        return computer_due_at(state)
     if table.HasField("deadline"):
         return table.deadline.ToMilliseconds()
     return books.active_at + books.idle_time
