@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import socket
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Self
 
@@ -30,6 +30,8 @@ _MAX_PENDING_CALLS = 30_000
 # An aged connection takes no new calls, but its streams need time to reach their own end.
 _CONNECTION_GRACE_MS = 15 * 60 * 1000
 _OWN_CALL_SECONDS = 5
+# A call to a method that does not exist waits in the shared queue like any other.
+_NO_METHOD = "tienlen.None/None"
 
 
 class Server:
@@ -37,9 +39,9 @@ class Server:
 
     Use it as an async context manager. `address` is where it listens once started.
 
-    Each method is registered with gRPC by itself, which gives it a queue of its own: a flood of one
-    kind of call does not stand in front of another. `calls_itself` opens a local socket, for
-    `call_itself`.
+    Each method named in `own_queues` has a queue to itself, where no flood of other calls stands in
+    front of it. The rest share one, because gRPC looks over every queue for each call it takes.
+    Naming any also opens a local socket, for `call_itself`.
     """
 
     def __init__(
@@ -47,15 +49,14 @@ class Server:
         settings: ServiceSettings,
         services: Mapping[ServiceDescriptor, object],
         *,
-        calls_itself: bool = False,
+        own_queues: Collection[str] = (),
     ) -> None:
         self.address = settings.listen
         self._settings = settings
         self._names = [descriptor.full_name for descriptor in services]
         self._open_streams: set[Call] = set()
         self._stopping = False
-        self._calls_itself = calls_itself
-        self._methods: list[Method] = []
+        self._queued_alone: list[Method] = []
         self._to_itself: grpc.aio.Channel | None = None
         self._health = health.aio.HealthServicer()
         self._server = grpc.aio.server(options=_options(settings))
@@ -67,8 +68,14 @@ class Server:
                 for method in descriptor.methods
             }
             rpcs = {name: method.rpc_handler for name, method in methods.items()}
-            self._server.add_registered_method_handlers(descriptor.full_name, rpcs)
-            self._methods += methods.values()
+            self._server.add_generic_rpc_handlers(
+                [grpc.method_handlers_generic_handler(descriptor.full_name, rpcs)]
+            )
+            alone = [name for name in methods if name in own_queues]
+            self._server.add_registered_method_handlers(
+                descriptor.full_name, {name: rpcs[name] for name in alone}
+            )
+            self._queued_alone += [methods[name] for name in alone]
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         reflection.enable_server_reflection(
             [*self._names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
@@ -76,7 +83,7 @@ class Server:
 
     async def __aenter__(self) -> Self:
         self._open_ports()
-        if self._calls_itself:
+        if self._queued_alone:
             self._to_itself = open_channel(_listen_locally(self._server))
         await self._health.set(LIVENESS, _SERVING)
         await self.set_ready(True)
@@ -110,12 +117,12 @@ class Server:
             await self._health.set(name, _SERVING if ready and not self._stopping else _NOT_SERVING)
 
     async def call_itself(self) -> None:
-        """Wait in each queue that has been in use, since gRPC does not say how long they are."""
-        in_use = [method for method in self._methods if method.was_called]
-        for method in in_use:
+        """Wait in each queue that may be in use, since gRPC does not say how long they are."""
+        paths = [_NO_METHOD, *(method.path for method in self._queued_alone if method.was_called)]
+        for method in self._queued_alone:
             method.was_called = False
         if channel := self._to_itself:
-            await asyncio.gather(*(_call_in_vain(channel, method.path) for method in in_use))
+            await asyncio.gather(*(_call_in_vain(channel, path) for path in paths))
 
     def _open_ports(self) -> None:
         settings = self._settings
@@ -184,6 +191,8 @@ def _options(settings: ServiceSettings) -> list[tuple[str, int]]:
         ("grpc.server.max_pending_requests_hard_limit", _MAX_PENDING_CALLS),
         ("grpc.max_connection_age_ms", int(settings.max_connection_age_seconds * 1000)),
         ("grpc.max_connection_age_grace_ms", _CONNECTION_GRACE_MS),
+        # Requests are small, and gauging the bandwidth would answer each move with a ping.
+        ("grpc.http2.bdp_probe", 0),
         ("grpc.http2.min_ping_interval_without_data_ms", 5000),
         ("grpc.keepalive_time_ms", int(settings.keepalive_seconds * 1000)),
         *KEEPALIVE_OPTIONS,

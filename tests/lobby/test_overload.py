@@ -4,7 +4,7 @@ import pytest
 
 from tests.lobby.games import dealt_challenge, play_out
 from tests.lobby.people import METHODS, refused
-from tienlen_lobby.api.overload import NEW_WORK, Overload
+from tienlen_lobby.api.overload import FIRST_IN_LINE, NEW_WORK, Overload
 from tienlen_runtime.errors import ApiError
 from tienlen_runtime.logs import adopt_request_id, request_id
 
@@ -36,8 +36,9 @@ class Queue:
         return count
 
 
-def test_new_work_names_only_real_calls():
-    assert METHODS.keys() >= NEW_WORK
+def test_the_kinds_of_work_name_only_real_calls_and_share_none():
+    assert METHODS.keys() >= NEW_WORK | FIRST_IN_LINE
+    assert not NEW_WORK & FIRST_IN_LINE
 
 
 async def test_a_short_burst_is_served_in_full():

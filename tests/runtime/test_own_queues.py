@@ -38,7 +38,7 @@ def calls_counted():
 async def test_a_call_passes_a_crowd_of_another_kind_and_an_own_call_waits_for_it():
     slow, settings = Slow(), ServiceSettings(listen="127.0.0.1:0")
     async with (
-        Server(settings, {SERVICE: slow}, calls_itself=True) as server,
+        Server(settings, {SERVICE: slow}, own_queues={"ApplyMove"}) as server,
         grpc.aio.insecure_channel(str(server.address)) as channel,
     ):
 
@@ -66,7 +66,7 @@ async def test_a_stranger_on_the_local_socket_reaches_no_handler(monkeypatch):
     monkeypatch.setattr("tienlen_runtime.server.open_channel", open_and_note)
     slow, settings = Slow(), ServiceSettings(listen="127.0.0.1:0")
     async with (
-        Server(settings, {SERVICE: slow}, calls_itself=True),
+        Server(settings, {SERVICE: slow}, own_queues={"ApplyMove"}),
         grpc.aio.insecure_channel(opened[0]) as channel,
     ):
         await channel.unary_unary(f"/{SERVICE.full_name}/Deal")(b"")

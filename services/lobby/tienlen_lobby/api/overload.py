@@ -28,6 +28,11 @@ NEW_WORK = frozenset(
 )
 """The calls that no running table waits for. An OIDC sign-in may be a seated player's way back."""
 
+FIRST_IN_LINE = frozenset(
+    {"ListLegalMoves", "MakeMove", "Ready", "RefreshSession", "WatchLobby", "WatchTable"}
+)
+"""The calls that keep a table going, each of which has a queue to itself."""
+
 PROBE_SECONDS = 0.2
 
 _PROBE_SECONDS_WHEN_CALM = 1
