@@ -6,6 +6,7 @@ from itertools import islice, zip_longest
 
 from tienlen.v1 import engine_pb2 as pb
 from tienlen.v1 import game_pb2
+from tienlen_engine.positions import Positions
 from tienlen_engine.settings import EngineSettings
 from tienlen_rules import GameState, IllegalMoveError, RulesError, deal
 from tienlen_runtime.calls import Call
@@ -32,6 +33,7 @@ from tienlen_wire import (
 class EngineService:
     def __init__(self, settings: EngineSettings) -> None:
         self._settings = settings
+        self._positions = Positions()
 
     async def ResolveRules(
         self, request: pb.ResolveRulesRequest, call: Call
@@ -70,7 +72,7 @@ class EngineService:
 
     async def ApplyMove(self, request: pb.ApplyMoveRequest, call: Call) -> pb.ApplyMoveResponse:
         response = pb.ApplyMoveResponse()
-        _apply(request, into=response.game)
+        self._apply(request, into=response.game)
         return response
 
     async def BatchApplyMoves(
@@ -83,7 +85,7 @@ class EngineService:
         for move in request.requests:
             outcome = response.outcomes.add()
             try:
-                _apply(move, into=outcome.game)
+                self._apply(move, into=outcome.game)
             except ApiError as error:
                 outcome.refusal.CopyFrom(error.to_refusal())
             except Exception:
@@ -141,19 +143,20 @@ class EngineService:
             response.positions.append(position)
         return response
 
+    def _apply(self, request: pb.ApplyMoveRequest, *, into: game_pb2.GameState) -> None:
+        with _refused_as("INVALID_STATE"):
+            game = self._positions.read(request.game)
+        with _refused_as("INVALID_REQUEST"):
+            made_by = mover_from_proto(request.made_by)
+            game = game.play(request.seat, move_from_proto(request.move))
+        into.CopyFrom(request.game)
+        update_proto(into, game, made_by)
+        self._positions.keep(into, game)
+
 
 def _read(message: game_pb2.GameState) -> GameState:
     with _refused_as("INVALID_STATE"):
         return game_from_proto(message)
-
-
-def _apply(request: pb.ApplyMoveRequest, *, into: game_pb2.GameState) -> None:
-    game = _read(request.game)
-    with _refused_as("INVALID_REQUEST"):
-        made_by = mover_from_proto(request.made_by)
-        game = game.play(request.seat, move_from_proto(request.move))
-    into.CopyFrom(request.game)
-    update_proto(into, game, made_by)
 
 
 def _illegal(error: IllegalMoveError) -> ApiError:
