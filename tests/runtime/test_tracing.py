@@ -94,8 +94,11 @@ async def test_every_caller_in_a_batch_can_be_followed_to_the_shared_call(collec
             with tracing.active.handle(name):
                 await batcher.submit(name)
 
+        async def submit_untraced():
+            await batcher.submit("untraced")
+
         # Two batches: an untraced caller with `a` and `b`, and then `c` alone.
-        await asyncio.gather(batcher.submit("untraced"), *map(submit, "abc"))
+        await asyncio.gather(submit_untraced(), *map(submit, "abc"))
 
     calls = [collector.lineage(span) for span in collector.named("/ListLiveTables")]
     assert sorted(line[0][1] for line in calls) == ["a", "c"]

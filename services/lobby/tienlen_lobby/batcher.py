@@ -1,10 +1,11 @@
 """Lets concurrent callers share one round trip, without making a lone caller wait."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from tienlen_lobby.tasks import Tasks
+from tienlen_lobby.tasks import Tasks, wait_for
 from tienlen_runtime import tracing
 from tienlen_runtime.logs import adopt_request_id, log, request_id
 
@@ -13,10 +14,31 @@ Result = TypeVar("Result")
 
 # A batch that takes longer is probably stuck on a frozen peer, so the next one goes ahead.
 _PATIENCE_SECONDS = 0.1
-# gRPC hands over one call at a time, so even a saturated replica would make batches of two or
-# three. While callers keep coming this close together, a batch waits for them, up to a limit.
-_LULL_SECONDS = 0.003
-_MOST_LULLS = 5
+_PAUSE_WHEN_HALF_BUSY = 0.008
+_LONGEST_PAUSE = 0.04
+_BUSY_WINDOW_SECONDS = 0.2
+
+
+def pause_for_company(busy: float) -> float:
+    """How long a batch waits to fill, when the event loop works for this share of the time.
+
+    gRPC hands over one call at a time, so even a saturated replica would make batches of two or
+    three. The pause grows as a queue's own delay would, and so adds little to what load costs.
+    """
+    return min(_LONGEST_PAUSE, _PAUSE_WHEN_HALF_BUSY * busy / max(1 - busy, 0.01))
+
+
+class _BusyMeter:
+    def __init__(self) -> None:
+        self._since, self._used, self._share = time.monotonic(), time.thread_time(), 0.0
+
+    def share(self) -> float:
+        """How much of the recent past this thread has spent working."""
+        if (elapsed := time.monotonic() - self._since) >= _BUSY_WINDOW_SECONDS:
+            used = time.thread_time()
+            self._share = (used - self._used) / elapsed
+            self._since, self._used = self._since + elapsed, used
+        return self._share
 
 
 class _Waiter(NamedTuple, Generic[Item, Result]):
@@ -42,35 +64,34 @@ class Batcher(Generic[Item, Result]):
         self._waiting: list[_Waiter[Item, Result]] = []
         self._draining = False
         self._crowded = False
+        self._due = asyncio.Event()
+        self._busy = _BusyMeter()
 
-    async def submit(self, item: Item) -> Result:
+    def submit(self, item: Item, *, at_once: bool = False) -> "asyncio.Future[Result]":
+        """`at_once` is for an item that comes out of another batch, and so brings its company."""
         result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         self._waiting.append(_Waiter(item, result, request_id.get(), tracing.active.place()))
+        if at_once or len(self._waiting) >= self._size:
+            self._due.set()
         if not self._draining:
             self._draining = True
             self._tasks.spawn(self._drain())
-        return await result
+        return result
 
     async def _drain(self) -> None:
         try:
             while self._waiting:
-                if self._crowded:
-                    await self._gather()
+                if self._crowded and not self._due.is_set():
+                    await wait_for(self._due, pause_for_company(self._busy.share()))
                 batch, self._waiting = self._waiting[: self._size], self._waiting[self._size :]
+                if not self._waiting:
+                    self._due.clear()
                 await asyncio.wait(
                     [self._tasks.spawn(self._answer(batch))], timeout=_PATIENCE_SECONDS
                 )
                 self._crowded = len(batch) > 1 or bool(self._waiting)
         finally:
             self._draining = False
-
-    async def _gather(self) -> None:
-        for _ in range(_MOST_LULLS):
-            if (count := len(self._waiting)) >= self._size:
-                return
-            await asyncio.sleep(_LULL_SECONDS)
-            if len(self._waiting) == count:
-                return
 
     async def _answer(self, batch: list[_Waiter[Item, Result]]) -> None:
         items, futures, request_ids, places = zip(*batch, strict=True)

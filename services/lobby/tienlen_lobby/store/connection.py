@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 import sqlalchemy
@@ -61,6 +62,13 @@ class Connection(ABC):
         if rows:
             compiled = self._compiler.compile(statement, tuple(rows[0]))
             await self._execute_many(compiled.sql, [compiled.arguments(row) for row in rows])
+
+    def in_one_trip(self) -> AbstractAsyncContextManager[None]:
+        """Every `run_each` in the body may be held back, and run at its end as one statement.
+
+        So nothing in the body may depend on them, and no two of them may touch the same row.
+        """
+        return nullcontext()
 
     async def purge(self, table: Table, old: ColumnElement[bool]) -> int:
         """Delete one batch of rows, passing over any that another replica has locked."""

@@ -45,7 +45,7 @@ async def add(db: Connection, hand: FinishedHand, player_ids: Collection[str]) -
         "hand_number": hand.hand_number,
         "ended_at": hand.end_time.ToMilliseconds(),
     }
-    await db.run(_ADD, **key, body=nameless.SerializeToString())
+    await db.run_each(_ADD, [key | {"body": nameless.SerializeToString()}])
     await db.run_each(_ADD_TO_HISTORY, [key | {"player_id": each} for each in player_ids])
 
 

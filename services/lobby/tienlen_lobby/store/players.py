@@ -31,7 +31,7 @@ _BY_IDENTITY = _ACCOUNTS.where(
     players.c.issuer == bindparam("issuer"), players.c.subject == bindparam("subject")
 )
 _LOCK = (
-    select(players.c.id)
+    select(players.c.id, players.c.deleted)
     .where(among(players.c.id, "ids"))
     .order_by(players.c.id)
     .with_for_update(key_share=True)
@@ -91,10 +91,18 @@ async def profiles(db: Connection, player_ids: Collection[str]) -> dict[str, Pla
     }
 
 
+async def hold(db: Connection, player_ids: Collection[str]) -> set[str]:
+    """Take turns with every other transaction that seats, pairs, rates or removes these players.
+
+    Gives those of them who exist.
+    """
+    return {each for each, deleted in await db.tuples(_LOCK, ids=player_ids) if not deleted}
+
+
 async def lock(db: Connection, player_ids: Collection[str]) -> dict[str, Account]:
-    """Take turns with every other transaction that seats, pairs, rates or removes these players."""
+    """`hold` the players, and read their accounts."""
     if db.is_postgres:
-        await db.run(_LOCK, ids=player_ids)
+        await hold(db, player_ids)
     # A statement of its own, so that it sees what the lock's last holder committed.
     return await get_all(db, player_ids)
 

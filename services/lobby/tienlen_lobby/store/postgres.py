@@ -1,8 +1,8 @@
 """PostgreSQL through asyncpg, directly or behind a pooler."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from typing import Any, NoReturn, Self
 
 import asyncpg
@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import create_async_engine
 
 from tienlen_lobby.store.connection import Conflict, Connection, Result, Unreachable
 from tienlen_lobby.store.postgres_urls import connect_arguments
-from tienlen_lobby.store.statements import Compiler
+from tienlen_lobby.store.statements import Compiler, joined
 from tienlen_runtime.errors import StartupError
 from tienlen_runtime.logs import log
 
@@ -45,6 +45,19 @@ class _Connection(Connection):
     def __init__(self, session: "asyncpg.pool.PoolConnectionProxy[asyncpg.Record]") -> None:
         super().__init__()
         self._session = session
+        self._held: list[tuple[str, list[object]]] | None = None
+
+    @asynccontextmanager
+    async def in_one_trip(self) -> AsyncIterator[None]:
+        held: list[tuple[str, list[object]]] = []
+        self._held = held
+        try:
+            yield
+        finally:
+            self._held = None
+        if held:
+            sql = joined(tuple((sql, len(arguments)) for sql, arguments in held))
+            await self._session.execute(sql, *(each for _, some in held for each in some))
 
     async def _fetch(self, sql: str, arguments: list[object]) -> Sequence[Any]:
         return await self._session.fetch(sql, *arguments)
@@ -54,7 +67,10 @@ class _Connection(Connection):
         return int(count) if count.isdigit() else 0
 
     async def _execute_many(self, sql: str, arguments: list[list[object]]) -> None:
-        await self._session.executemany(sql, arguments)
+        if self._held is None:
+            await self._session.executemany(sql, arguments)
+        else:
+            self._held += [(sql, each) for each in arguments]
 
 
 class Postgres:

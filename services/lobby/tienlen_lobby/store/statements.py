@@ -6,8 +6,10 @@ on the spot works too, but is compiled each time.
 """
 
 import json
+import re
 from collections import namedtuple
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
 
@@ -140,6 +142,18 @@ class Compiler:
             return insert.on_conflict_do_nothing()
         latest = {name: insert.excluded[name] for name in upsert.replacing}
         return insert.on_conflict_do_update(index_elements=table.primary_key, set_=latest)
+
+
+@lru_cache
+def joined(writes: tuple[tuple[str, int], ...]) -> str:
+    """PostgreSQL writes, each with its count of arguments, as one statement that takes them all."""
+    parts, taken = [], 0
+    for index, (sql, count) in enumerate(writes):
+        pieces = re.split(r"(?<=\$)(\d+)", sql)
+        pieces[1::2] = [str(int(number) + taken) for number in pieces[1::2]]
+        parts.append(f"write_{index} AS ({''.join(pieces)})")
+        taken += count
+    return f"WITH {', '.join(parts)} SELECT"
 
 
 def _as_json(items: Collection[str]) -> str:

@@ -1,6 +1,7 @@
 """Tables and their event logs."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
 from sqlalchemy import and_, bindparam, delete, func, insert, select, tuple_, update
@@ -33,6 +34,11 @@ _NEWEST = (
 )
 _STATES = select(events.c.body).join(
     tables, and_(events.c.table_id == tables.c.id, events.c.number == tables.c.number)
+)
+_LATEST_OF_EACH = (
+    select(events.c.table_id, events.c.number, events.c.body)
+    .join(tables, events.c.table_id == tables.c.id)
+    .where(among(tables.c.id, "ids"), events.c.number > tables.c.number - bindparam("most"))
 )
 _DUE = (
     select(tables.c.id)
@@ -135,6 +141,18 @@ async def newest(db: Connection, table_id: str, first: int, most: int) -> list[S
     """The last `most` events, in order, but none before number `first`."""
     bodies = await db.values(_NEWEST, table_id=table_id, first=first, most=most)
     return [StoredEvent.FromString(body) for body in reversed(bodies)]
+
+
+async def newest_of_each(
+    db: Connection, firsts: Mapping[str, int], most: int
+) -> dict[str, list[StoredEvent]]:
+    """`newest`, for many tables in one query."""
+    found: dict[str, list[StoredEvent]] = {table_id: [] for table_id in firsts}
+    rows = await db.tuples(_LATEST_OF_EACH, ids=firsts.keys(), most=most)
+    for table_id, number, body in sorted(rows, key=itemgetter(1)):
+        if number >= firsts[table_id]:
+            found[table_id].append(StoredEvent.FromString(body))
+    return found
 
 
 async def by_code(db: Connection, code: str) -> str | None:

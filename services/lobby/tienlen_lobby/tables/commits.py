@@ -24,6 +24,7 @@ from tienlen_lobby.store.connection import Connection
 from tienlen_lobby.store.database import Database
 from tienlen_lobby.store.players import Account
 from tienlen_lobby.store.receipts import Receipt
+from tienlen_lobby.stored_pb2 import StoredEvent
 from tienlen_lobby.tables import state
 from tienlen_lobby.tables.draft import Draft
 from tienlen_lobby.tasks import Tasks
@@ -51,7 +52,8 @@ class Commits:
             draft.before.shown.cursor, _addition(draft), change.receipt, change.result
         )
         simple = not _reaches_beyond_table(draft) and not entry.addition.trims_log()
-        if simple and await self._together.submit(entry):
+        # A move has waited for company already, on its way to the engine.
+        if simple and await self._together.submit(entry, at_once="move_made" in draft.happenings):
             return True
         # Whatever a batch leaves out goes alone, where it cannot hold up or fail the others.
         return await self._database.write(_commit_alone, change)
@@ -83,8 +85,8 @@ def _addition(draft: Draft) -> tables.Addition:
 
 
 def _reaches_beyond_table(draft: Draft) -> bool:
-    happenings = {event.shown.WhichOneof("happening") for event in draft.events}
-    if happenings & {"hand_ended", "table_closed"}:
+    happenings = draft.happenings
+    if "hand_ended" in happenings or "table_closed" in happenings:
         return True
     return "seat_changed" in happenings and _changes_lobbies(draft)
 
@@ -102,25 +104,30 @@ def _occupants(table: Table) -> list[tuple[object, ...]]:
 async def _commit_alone(db: Connection, change: Change) -> bool:
     draft, table_id = change.draft, change.draft.table.id
     everyone = [*draft.before.shown.table.seats, *draft.table.seats]
-    accounts = await players.lock(db, {s.player.id for s in everyone if s.HasField("player")})
+    existing = await players.hold(db, {s.player.id for s in everyone if s.HasField("player")})
     if await tables.lock(db, table_id) != draft.before.shown.cursor:
         return False
     await receipts.keep(db, change.receipt, change.result)
-    for index, event in enumerate(draft.events):
-        if event.shown.HasField("hand_ended"):
-            hand = event.shown.table.last_hand
-            if hand.rated:
-                await ratings.rate(db, hand, accounts.keys())
-                for later in draft.events[index:]:
-                    ratings.show(later.shown.table, hand)
-            people = {each.player.id for each in hand.participants}
-            await hands.add(db, hand, people & accounts.keys())
-    await tables.advance(db, [_addition(draft)])
+    # One move in thirty ends a hand, so these round trips would set the slowest moves' latency.
+    async with db.in_one_trip():
+        if "hand_ended" in draft.happenings:
+            await _record_hand(db, draft.events[draft.happenings.index("hand_ended") :], existing)
+        await tables.advance(db, [_addition(draft)])
     if state.is_closed(draft.table):
         await tables.close(db, table_id, draft.now)
     if _changes_lobbies(draft):
-        await _update_seats(db, draft, accounts)
+        await _update_seats(db, draft, await players.get_all(db, existing))
     return True
+
+
+async def _record_hand(db: Connection, events: Sequence[StoredEvent], existing: set[str]) -> None:
+    """Rate and store the hand that the first of `events` ends, and show its ratings in them all."""
+    hand = events[0].shown.table.last_hand
+    if hand.rated:
+        await ratings.rate(db, hand, existing)
+        for event in events:
+            ratings.show(event.shown.table, hand)
+    await hands.add(db, hand, {each.player.id for each in hand.participants} & existing)
 
 
 async def _update_seats(db: Connection, draft: Draft, accounts: Mapping[str, Account]) -> None:

@@ -18,6 +18,8 @@ class Draft:
         self.before = before
         self.now = now
         self.events: list[StoredEvent] = []
+        self.happenings: list[str | None] = []
+        """The kind of each event, such as `move_made`."""
         self.timed_out = False
         """Whether this change is a person's turn running out."""
         self.fell_back = False
@@ -39,6 +41,7 @@ class Draft:
         event.CopyFrom(self.state)
         event.shown.MergeFrom(happening)
         self.events.append(event)
+        self.happenings.append(happening.WhichOneof("happening"))
 
 
 def cursor_number(cursor: str) -> int | None:

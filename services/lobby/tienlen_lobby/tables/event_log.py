@@ -2,15 +2,17 @@
 
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import Message
 
+from tienlen_lobby.batcher import Batcher
 from tienlen_lobby.clock import Clock
 from tienlen_lobby.store import receipts, tables
-from tienlen_lobby.store.database import Database
+from tienlen_lobby.store.database import Database, DatabaseUnavailable
 from tienlen_lobby.store.receipts import Receipt
 from tienlen_lobby.stored_pb2 import StoredEvent
 from tienlen_lobby.tables.commits import Change, Commits
@@ -23,7 +25,7 @@ Result = TypeVar("Result", bound=Message)
 
 _CACHED_TABLES = 4096
 # Small enough that no move waits long behind one.
-_POLL_CHUNK = 250
+_TABLES_PER_READ = 250
 _MAX_ATTEMPTS = 20
 _QUEUE_SECONDS = 5
 
@@ -40,8 +42,8 @@ class EventLog:
     def __init__(self, database: Database, clock: Clock, tasks: Tasks, batch_size: int) -> None:
         self._database = database
         self._clock = clock
-        self._tasks = tasks
         self._commits = Commits(database, tasks, batch_size)
+        self._catch_ups = Batcher(self._catch_up_all, tasks, _TABLES_PER_READ)
         # A feed lives while a stream or a change holds it, or while it is among the last used.
         self._feeds: WeakValueDictionary[str, Feed] = WeakValueDictionary()
         self._last_used: OrderedDict[str, Feed] = OrderedDict()
@@ -108,15 +110,15 @@ class EventLog:
         if feed is None:
             return
         feed.behind = True
-        if feed.watchers and not feed.catching_up:
-            feed.catching_up = True
-            self._tasks.spawn(self._keep_catching_up(feed))
+        if feed.watchers and not feed.awaits_catch_up:
+            feed.awaits_catch_up = True
+            self._catch_ups.submit(feed, at_once=True)
 
     async def poll(self) -> None:
         """Look for news of every watched table, in case a notification was lost."""
         watched = [feed for feed in self._feeds.values() if feed.watchers]
-        for start in range(0, len(watched), _POLL_CHUNK):
-            chunk = watched[start : start + _POLL_CHUNK]
+        for start in range(0, len(watched), _TABLES_PER_READ):
+            chunk = watched[start : start + _TABLES_PER_READ]
             cursors = await self._database.read(tables.cursors, [feed.table_id for feed in chunk])
             for feed in chunk:
                 if feed.cursor and feed.cursor != cursors.get(feed.table_id):
@@ -154,31 +156,46 @@ class EventLog:
     async def _catch_up(self, feed: Feed) -> StoredEvent:
         feed.behind = False
         known = feed.latest
-        first = known.shown.number if known else 0
         most = RECENT_EVENTS if known else 1
-        events = await self._database.read(tables.newest, feed.table_id, first, most)
+        events = await self._database.read(tables.newest, feed.table_id, _number(known), most)
+        if not self._take_in(feed, known, events):
+            return await self._catch_up(feed)
+        if feed.latest is None:
+            raise table_not_found()
+        return feed.latest
+
+    async def _catch_up_all(self, feeds: list[Feed]) -> list[None]:
+        """Nobody waits for this. What it misses in an outage, polling finds."""
+        for feed in feeds:
+            feed.behind = feed.awaits_catch_up = False
+        known = {feed.table_id: feed.latest for feed in feeds}
+        firsts = {table_id: _number(latest) for table_id, latest in known.items()}
+        with suppress(DatabaseUnavailable):
+            news = await self._database.read(tables.newest_of_each, firsts, RECENT_EVENTS)
+            for feed in feeds:
+                self._take_in(feed, known[feed.table_id], news[feed.table_id])
+        return [None] * len(feeds)
+
+    def _take_in(self, feed: Feed, known: StoredEvent | None, events: list[StoredEvent]) -> bool:
+        """False, with the feed emptied, if the database no longer has the `known` event."""
         if known and (not events or _differs(events[0], known)):
             # The database was restored, or the table was purged: the cache is of another past.
             feed.roll_back()
-            return await self._catch_up(feed)
+            return False
         feed.absorb(events)
-        if feed.latest is None:
-            raise table_not_found()
-        self._remember(feed)
-        return feed.latest
-
-    async def _keep_catching_up(self, feed: Feed) -> None:
-        try:
-            while feed.behind:
-                await self._catch_up(feed)
-        finally:
-            feed.catching_up = False
+        if events:
+            self._remember(feed)
+        return True
 
     def _remember(self, feed: Feed) -> None:
         self._last_used[feed.table_id] = feed
         self._last_used.move_to_end(feed.table_id)
         if len(self._last_used) > _CACHED_TABLES:
             self._last_used.popitem(last=False)
+
+
+def _number(known: StoredEvent | None) -> int:
+    return known.shown.number if known else 0
 
 
 def _differs(stored: StoredEvent, known: StoredEvent) -> bool:

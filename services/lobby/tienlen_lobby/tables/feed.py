@@ -22,7 +22,7 @@ class Feed:
         """That of the latest event."""
         self.behind = True
         """Whether there is reason to think that the database has more."""
-        self.catching_up = False
+        self.awaits_catch_up = False
         self.rollbacks = 0
         """How often the database was found to have lost events that had been seen here."""
         self.changing = asyncio.Lock()

@@ -23,8 +23,8 @@ def tally(draft: Draft) -> None:
         metrics.TIMEOUTS.inc()
     if draft.fell_back:
         metrics.AI_FALLBACKS.inc()
-    for event in draft.events:
-        match event.shown.WhichOneof("happening"):
+    for event, happening in zip(draft.events, draft.happenings, strict=True):
+        match happening:
             case "move_made":
                 _MOVES[event.shown.move_made.made_by].inc()
             case "hand_ended":

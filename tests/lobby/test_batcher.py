@@ -1,0 +1,75 @@
+import asyncio
+
+import pytest
+
+from tienlen_lobby import batcher
+from tienlen_lobby.batcher import Batcher, pause_for_company
+from tienlen_lobby.tasks import Tasks
+from tienlen_runtime.errors import ApiError
+
+SIZE = 4
+
+
+class Doubler:
+    def __init__(self):
+        self.batches = []
+        self.batcher = Batcher(self._double, Tasks(), SIZE)
+
+    async def _double(self, items):
+        self.batches.append(items)
+        if 0 in items:
+            raise ApiError("UNAVAILABLE", "Down.")
+        return [2 * item for item in items]
+
+    async def submit(self, *items, **options):
+        async with asyncio.timeout(10):
+            return await asyncio.gather(*(self.batcher.submit(each, **options) for each in items))
+
+
+@pytest.fixture
+def doubler(monkeypatch):
+    """Any pause that it makes outlasts the test."""
+    monkeypatch.setattr(batcher, "pause_for_company", lambda busy: 3600)
+    return Doubler()
+
+
+async def test_a_lone_caller_never_waits_for_company(doubler):
+    for item in (1, 2, 3):
+        assert await doubler.submit(item) == [2 * item]
+        await asyncio.sleep(0.01)
+    assert doubler.batches == [[1], [2], [3]]
+
+
+async def test_after_a_crowd_a_caller_waits_until_the_batch_is_full(doubler):
+    await doubler.submit(1, 2)
+    first = doubler.batcher.submit(3)
+    await asyncio.sleep(0.01)
+    assert not first.done()
+    assert await doubler.submit(4, 5, 6) == [8, 10, 12]
+    assert doubler.batches == [[1, 2], [3, 4, 5, 6]]
+
+
+async def test_an_item_that_has_waited_elsewhere_takes_its_batch_along_at_once(doubler):
+    await doubler.submit(1, 2)
+    waiting = doubler.batcher.submit(3)
+    assert await doubler.submit(4, at_once=True) == [8]
+    assert await waiting == 6
+
+
+async def test_a_crowd_is_split_in_order_and_a_failure_stays_in_its_batch(doubler):
+    futures = [doubler.batcher.submit(item) for item in range(2 * SIZE)]
+    results = await asyncio.gather(*futures, return_exceptions=True)
+    assert [type(each) for each in results[:SIZE]] == [ApiError] * SIZE
+    assert results[SIZE:] == [8, 10, 12, 14]
+
+
+async def test_a_caller_who_gives_up_does_not_disturb_the_others(doubler):
+    gone, staying = doubler.batcher.submit(1), doubler.batcher.submit(2)
+    gone.cancel()
+    assert await staying == 4
+
+
+def test_the_pause_is_nothing_when_idle_and_bounded_when_saturated():
+    pauses = [pause_for_company(busy) for busy in (0, 0.1, 0.5, 0.8, 1, 1.01)]
+    assert pauses == sorted(pauses)
+    assert (pauses[0], pauses[-1]) == (0, 0.04)
