@@ -15,10 +15,9 @@ from dataclasses import dataclass
 from rig import seeding
 from rig.meters import CpuMeter
 from rig.report import options, show
-from rig.servers import Servers, running
+from rig.servers import Servers, play_the_players, running
 from tienlen import Client
 from tienlen_cli.load.crowd import Crowd, gathered
-from tienlen_runtime.tuning import run_on_fast_loop
 
 _SMALL = {"tables": 100, "players": 10_000, "online": 1_000, "moves": 100_000}
 _ROUNDS = 5
@@ -139,7 +138,7 @@ def main() -> None:
         running(arguments.store, replicas=1, **_SETTINGS) as small,
         running(arguments.store, replicas=1, **_SETTINGS) as large,
     ):
-        show(run_on_fast_loop(measure(small, large, arguments.seconds)), as_json=arguments.json)
+        show(play_the_players(measure(small, large, arguments.seconds)), as_json=arguments.json)
 
 
 if __name__ == "__main__":

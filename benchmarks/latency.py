@@ -8,9 +8,8 @@ from pathlib import Path
 
 from rig.meters import CpuMeter, resident_megabytes
 from rig.report import options, positive, show
-from rig.servers import Servers, running
+from rig.servers import Servers, play_the_players, running
 from tienlen_cli.load.crowd import gathered
-from tienlen_runtime.tuning import run_on_fast_loop
 
 _WARM_UP_SECONDS = 10
 _TARGET_MS = 50
@@ -66,7 +65,7 @@ def main() -> None:
         parser.error("two replicas need --store postgres")
     with running(arguments.store, replicas=arguments.replicas) as servers:
         run = measure(servers, arguments.tables, arguments.rates, arguments.seconds)
-        curve = run_on_fast_loop(run)
+        curve = play_the_players(run)
     show({f"{rate:g} a second": each for rate, each in curve.items()}, as_json=arguments.json)
     if arguments.plot:
         lobbies = "one lobby" if arguments.replicas == 1 else "two lobbies"

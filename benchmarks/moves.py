@@ -1,38 +1,49 @@
 """The CPU that a durable move costs, beside the least that Python gRPC could charge for it.
 
 Rated two-seat tables play whole hands, each move as soon as the last was seen. All that the lobby
-and the engine do meanwhile is counted: getting ready, dealing, ratings, history and upkeep.
+and the engine do meanwhile is counted: getting ready, dealing, ratings, history and upkeep. They
+take turns with the floor, so that a change in the machine's speed falls on both.
 """
 
-from rig import floor
-from rig.meters import CpuMeter
+import math
+from collections import defaultdict
+
+from rig.floor import running_floor
+from rig.meters import CpuMeter, cpu_seconds
 from rig.report import options, show
-from rig.servers import Servers, running
+from rig.servers import Servers, play_the_players, running
 from tienlen_cli.load.crowd import gathered
-from tienlen_runtime.tuning import run_on_fast_loop
 
 _WARM_UP_SECONDS = 1
-_MOST_FLOOR_SECONDS = 10
+_LONGEST_TURN_SECONDS = 5
 
 
 async def measure(servers: Servers, tables: int, seconds: float) -> dict[str, float]:
-    async with gathered(servers.addresses) as crowd:
+    turns = math.ceil(seconds / _LONGEST_TURN_SECONDS)
+    moves = moves_in_time = floor_moves = errors = 0
+    used: defaultdict[str, float] = defaultdict(float)
+    async with gathered(servers.addresses) as crowd, running_floor(tables) as floor:
         await crowd.add_tables(tables)
+        await floor.play(_WARM_UP_SECONDS)
         await crowd.measure(_WARM_UP_SECONDS)
-        meter = CpuMeter(servers)
-        played = await crowd.measure(seconds)
-        cost = meter.microseconds(per=played.moves)
-    least = await floor.cpu_us_per_move(tables, min(seconds, _MOST_FLOOR_SECONDS))
-    total = round(cost["lobby"] + cost["engine"], 1)
+        for _ in range(turns):
+            meter, made_before = CpuMeter(servers), crowd.moves_made
+            played = await crowd.measure(seconds / turns)
+            for part, microseconds in meter.microseconds(per=1).items():
+                used[part] += microseconds
+            moves += crowd.moves_made - made_before
+            moves_in_time, errors = moves_in_time + played.moves, errors + played.errors
+            before = cpu_seconds([floor.pid])
+            floor_moves += await floor.play(seconds / turns)
+            used["floor"] += 1e6 * (cpu_seconds([floor.pid]) - before)
+    total, least = (used["lobby"] + used["engine"]) / moves, used.pop("floor") / floor_moves
     return {
-        "cpu_us_per_move": total,
-        "floor_cpu_us_per_move": least,
+        "cpu_us_per_move": round(total, 1),
+        "floor_cpu_us_per_move": round(least, 1),
         "times_the_floor": round(total / least, 2),
-        "lobby_cpu_us_per_move": cost["lobby"],
-        "engine_cpu_us_per_move": cost["engine"],
-        "database_cpu_us_per_move": cost["database"],
-        "moves_per_second": played.moves_per_second,
-        "errors": played.errors,
+        **{f"{part}_cpu_us_per_move": round(each / moves, 1) for part, each in used.items()},
+        "moves_per_second": round(moves_in_time / seconds, 1),
+        "errors": errors,
     }
 
 
@@ -41,7 +52,7 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=100)
     arguments = parser.parse_args()
     with running(arguments.store) as servers:
-        figures = run_on_fast_loop(measure(servers, arguments.tables, arguments.seconds))
+        figures = play_the_players(measure(servers, arguments.tables, arguments.seconds))
     show(figures, as_json=arguments.json)
 
 

@@ -17,13 +17,12 @@ import grpc
 
 from rig.meters import CpuMeter, resident_megabytes
 from rig.report import options, show
-from rig.servers import Servers, running
+from rig.servers import Servers, play_the_players, running
 from tienlen.v1 import account_service_pb2 as accounts
 from tienlen.v1 import lobby_service_pb2 as lobby
 from tienlen.v1.account_service_pb2_grpc import AccountServiceStub
 from tienlen.v1.lobby_service_pb2_grpc import LobbyServiceStub
 from tienlen_cli.load.crowd import gathered
-from tienlen_runtime.tuning import run_on_fast_loop
 
 _TABLES = 200
 _CALLERS = 100
@@ -131,7 +130,7 @@ async def measure(servers: Servers, seconds: float) -> dict[str, object]:
 def main() -> None:
     arguments = options(__doc__, seconds=60).parse_args()
     with running(arguments.store) as servers:
-        show(run_on_fast_loop(measure(servers, arguments.seconds)), as_json=arguments.json)
+        show(play_the_players(measure(servers, arguments.seconds)), as_json=arguments.json)
 
 
 if __name__ == "__main__":

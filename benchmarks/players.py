@@ -12,10 +12,9 @@ from contextlib import aclosing
 
 from rig.meters import cpu_seconds, resident_megabytes
 from rig.report import options, show
-from rig.servers import running
+from rig.servers import play_the_players, running
 from tests.support.processes import Service
 from tienlen import Client, Exchange, TienlenError
-from tienlen_runtime.tuning import run_on_fast_loop
 
 _SIGNING_UP_AT_ONCE = 16
 _RENAMING_SECONDS = 10
@@ -113,7 +112,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with running(arguments.store) as servers:
         run = measure(servers.lobbies[0], arguments.players, arguments.seconds)
-        show(run_on_fast_loop(run), as_json=arguments.json)
+        show(play_the_players(run), as_json=arguments.json)
 
 
 if __name__ == "__main__":

@@ -11,9 +11,8 @@ import psutil
 
 from rig.meters import CpuMeter, resident_megabytes
 from rig.report import options, show
-from rig.servers import Servers, running
+from rig.servers import Servers, play_the_players, running
 from tienlen_cli.load.crowd import gathered
-from tienlen_runtime.tuning import run_on_fast_loop
 
 _TABLES = 300
 _MOVES_A_SECOND = 200
@@ -52,7 +51,7 @@ async def measure(servers: Servers, seconds: float) -> dict[str, list[float]]:
 def main() -> None:
     arguments = options(__doc__, seconds=900).parse_args()
     with running(arguments.store) as servers:
-        show(run_on_fast_loop(measure(servers, arguments.seconds)), as_json=arguments.json)
+        show(play_the_players(measure(servers, arguments.seconds)), as_json=arguments.json)
 
 
 if __name__ == "__main__":

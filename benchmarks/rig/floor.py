@@ -9,55 +9,65 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import NamedTuple
 
 import grpc
 
 from tienlen_runtime.tuning import run_on_fast_loop
 
 _EVENT = bytes(700)
-_WARM_UP_SECONDS = 1
+_OWN_CONNECTION = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
 
 
-async def cpu_us_per_move(tables: int, seconds: float) -> float:
-    """Start the empty server, and have each table move as soon as both its seats have heard."""
-    from rig.meters import cpu_seconds
+class _Table:
+    def __init__(self, name: bytes, seats: list[grpc.aio.Channel]) -> None:
+        self._name = name
+        self._calls: list[grpc.aio.UnaryUnaryMultiCallable[bytes, bytes]]
+        self._calls = [seat.unary_unary("/Floor/Move") for seat in seats]
+        watches: list[grpc.aio.UnaryStreamMultiCallable[bytes, bytes]]
+        watches = [seat.unary_stream("/Floor/Watch") for seat in seats]
+        self._streams = [watch(name) for watch in watches]
 
+    async def hear(self) -> None:
+        for stream in self._streams:
+            await stream.read()
+
+    async def play(self, until: float) -> int:
+        moves = 0
+        while time.monotonic() < until:
+            await self._calls[moves % 2](self._name, timeout=5)
+            await self.hear()
+            moves += 1
+        return moves
+
+
+class Floor(NamedTuple):
+    pid: int
+    tables: list[_Table]
+
+    async def play(self, seconds: float) -> int:
+        """Have each table move as soon as both its seats have heard. Gives the count of moves."""
+        until = time.monotonic() + seconds
+        return sum(await asyncio.gather(*(table.play(until) for table in self.tables)))
+
+
+@asynccontextmanager
+async def running_floor(tables: int) -> AsyncIterator[Floor]:
     server = await asyncio.create_subprocess_exec(sys.executable, __file__, stdout=subprocess.PIPE)
     assert server.stdout is not None
-    moves = 0
-
-    async def play(table: bytes, address: str, until: float) -> None:
-        nonlocal moves
-        async with AsyncExitStack() as opened:
-            own_connection = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
-            seats = [
-                await opened.enter_async_context(grpc.aio.insecure_channel(address, own_connection))
-                for _ in range(2)
-            ]
-            watches: list[grpc.aio.UnaryStreamMultiCallable[bytes, bytes]]
-            watches = [seat.unary_stream("/Floor/Watch") for seat in seats]
-            calls: list[grpc.aio.UnaryUnaryMultiCallable[bytes, bytes]]
-            calls = [seat.unary_unary("/Floor/Move") for seat in seats]
-            streams = [watch(table) for watch in watches]
-            while True:
-                for stream in streams:
-                    await stream.read()
-                if time.monotonic() > until:
-                    return
-                await calls[moves % 2](table, timeout=5)
-                moves += 1
-
+    floor = Floor(server.pid, [])
     try:
         address = f"127.0.0.1:{int(await server.stdout.readline())}"
-        until = time.monotonic() + _WARM_UP_SECONDS + seconds
-        playing = asyncio.gather(*(play(b"%d" % table, address, until) for table in range(tables)))
-        await asyncio.sleep(_WARM_UP_SECONDS)
-        moves_before, cpu_before = moves, cpu_seconds([server.pid])
-        await asyncio.sleep(until - time.monotonic())
-        cost = (cpu_seconds([server.pid]) - cpu_before) / (moves - moves_before)
-        await playing
-        return round(1e6 * cost, 1)
+        async with AsyncExitStack() as opened:
+            for number in range(tables):
+                seats = [grpc.aio.insecure_channel(address, _OWN_CONNECTION) for _ in range(2)]
+                for seat in seats:
+                    opened.push_async_exit(seat)
+                floor.tables.append(_Table(b"%d" % number, seats))
+                await floor.tables[-1].hear()
+            yield floor
     finally:
         server.kill()
         await server.wait()

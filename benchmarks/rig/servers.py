@@ -4,16 +4,17 @@ import secrets
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 from tests.support.postgres import Postgres
 from tests.support.processes import Service
 from tienlen_runtime import tuning
 
+Figures = TypeVar("Figures")
 Store = Literal["sqlite", "postgres"]
 STORES: tuple[Store, ...] = ("sqlite", "postgres")
 
@@ -33,12 +34,20 @@ class Servers:
         return [lobby.address for lobby in self.lobbies]
 
 
+def play_the_players(measuring: Coroutine[Any, Any, Figures]) -> Figures:
+    """Run the clients' side, whose own pauses would read as the servers' latency."""
+
+    async def calmly() -> Figures:
+        tuning.calm_garbage_collector()
+        return await measuring
+
+    return tuning.run_on_fast_loop(calmly())
+
+
 @contextmanager
 def running(store: Store, *, replicas: int = 1, **settings: object) -> Iterator[Servers]:
     """Keywords are the lobbies' settings. No AI runs, because no benchmark seats a computer."""
-    # This process plays the players, and its own pauses would read as the servers' latency.
     tuning.allow_open_files()
-    tuning.calm_garbage_collector()
     with ExitStack() as started:
         directory = Path(started.enter_context(tempfile.TemporaryDirectory(prefix="tienlen-")))
         engine = started.enter_context(Service("engine", directory))

@@ -57,13 +57,13 @@ def loadtest(
         raise CommandError(f"{tables} tables need more open files than the {allowed} allowed here")
 
     async def run() -> "Figures":
+        calm_garbage_collector()  # Its pauses would read as the server's latency.
         async with gathered(server, tls=tls) as crowd:
             if rate:
                 crowd.check_rate(tables, rate)
             await crowd.add_tables(tables)
             return await crowd.measure(seconds, rate)
 
-    calm_garbage_collector()  # Its pauses would read as the server's latency.
     figures = run_on_fast_loop(run())
     print(json.dumps(asdict(figures)) if as_json else _report(figures))
 

@@ -27,6 +27,11 @@ class Crowd:
         self._trial: Trial | None = None
         self._trial_due = asyncio.Event()
 
+    @property
+    def moves_made(self) -> int:
+        """All of them, including those that a trial began and that were seen after its end."""
+        return sum(table.moves_made for table in self._tables)
+
     async def add_tables(self, count: int) -> None:
         numbers = iter(range(len(self._tables), len(self._tables) + count))
 

@@ -27,6 +27,7 @@ class PlayedTable:
     """A rated table, made by a challenge. Each seat has its own connection and stream."""
 
     def __init__(self, clients: tuple[Client, Client], chance: random.Random) -> None:
+        self.moves_made = 0
         self._seats = [_Seat(client) for client in clients]
         self._chance = chance
         self._id = ""
@@ -70,6 +71,7 @@ class PlayedTable:
         opponent = self._seats[1 - self._seats.index(mover)]
         self._last_move = await mover.client.move(mover.table, self._choose(mover.table))
         await self._until(lambda: opponent.event_number >= self._last_move)
+        self.moves_made += 1
         return opponent.move_seen_at
 
     @property
