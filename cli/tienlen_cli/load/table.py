@@ -91,6 +91,8 @@ class PlayedTable:
         for reader in self._readers:
             reader.cancel()
         await asyncio.gather(*self._readers, return_exceptions=True)
+        # A cancelled task holds its call, and gRPC keeps even a closed connection open for that.
+        self._readers.clear()
         for seat in self._seats:
             await seat.client.close()
 
