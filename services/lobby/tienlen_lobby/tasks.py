@@ -15,12 +15,15 @@ _FINISH_SECONDS = 10
 
 class Tasks:
     def __init__(self) -> None:
-        self._running: set[asyncio.Task[Any]] = set()
+        self._running: dict[asyncio.Task[Any], asyncio.Future[Any] | None] = {}
         self._loops: list[asyncio.Task[Any]] = []
 
     def shield(self, work: Coroutine[Any, Any, Result]) -> "asyncio.Future[Result]":
         """Run `work` to its end, even if whoever awaits it is cancelled."""
-        return asyncio.shield(self._start(work))
+        # As `asyncio.shield` does, but in one callback where that would make three.
+        outcome: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self._start(work, outcome)
+        return outcome
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> "asyncio.Task[None]":
         """Run `work` in the background. Nobody waits for it, so a failure is logged."""
@@ -56,20 +59,30 @@ class Tasks:
         with suppress(TimeoutError):
             async with asyncio.timeout(_FINISH_SECONDS):
                 while self._running:
-                    await asyncio.wait(self._running)
+                    await asyncio.wait(self._running.keys())
         for task in self._running:
             task.cancel()
 
-    def _start(self, work: Coroutine[Any, Any, Result]) -> "asyncio.Task[Result]":
+    def _start(
+        self, work: Coroutine[Any, Any, Result], outcome: "asyncio.Future[Result] | None" = None
+    ) -> "asyncio.Task[Result]":
         task = asyncio.create_task(work)
-        self._running.add(task)
-        task.add_done_callback(self._forget)
+        self._running[task] = outcome
+        task.add_done_callback(self._settle)
         return task
 
-    def _forget(self, task: "asyncio.Task[Any]") -> None:
-        self._running.discard(task)
-        if not task.cancelled():
-            task.exception()  # A cancelled caller never collects it, and asyncio would complain.
+    def _settle(self, task: "asyncio.Task[Any]") -> None:
+        outcome = self._running.pop(task)
+        # Collected even when nobody is waiting, or asyncio would complain.
+        error = None if task.cancelled() else task.exception()
+        if outcome is None or outcome.done():
+            return
+        if task.cancelled():
+            outcome.cancel()
+        elif error is not None:
+            outcome.set_exception(error)
+        else:
+            outcome.set_result(task.result())
 
 
 async def wait_for(event: asyncio.Event, seconds: float) -> None:

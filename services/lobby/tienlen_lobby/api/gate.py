@@ -3,7 +3,9 @@
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 
+from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 
 from tienlen_lobby.api.addresses import client_address
@@ -161,6 +163,11 @@ def _too_many_guesses() -> ApiError:
 
 def _refuse_nul(request: Message) -> None:
     """PostgreSQL cannot compare text that holds one. Other text is cleaned where it is read."""
-    for field, value in request.ListFields():
-        if field.name.endswith("_id") and "\0" in value:
-            raise ApiError("INVALID_REQUEST", f"`{field.name}` holds a NUL character.")
+    for name in _id_fields(request.DESCRIPTOR):
+        if "\0" in getattr(request, name):
+            raise ApiError("INVALID_REQUEST", f"`{name}` holds a NUL character.")
+
+
+@cache
+def _id_fields(request: Descriptor) -> list[str]:
+    return [field.name for field in request.fields if field.name.endswith("_id")]
