@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from tienlen_lobby import batcher
-from tienlen_lobby.batcher import Batcher, pause_for_company
+from tienlen_lobby.batcher import Batcher
 from tienlen_lobby.tasks import Tasks
 from tienlen_runtime.errors import ApiError
 
@@ -67,9 +67,3 @@ async def test_a_caller_who_gives_up_does_not_disturb_the_others(doubler):
     gone, staying = doubler.batcher.submit(1), doubler.batcher.submit(2)
     gone.cancel()
     assert await staying == 4
-
-
-def test_the_pause_is_nothing_when_idle_and_bounded_when_saturated():
-    pauses = [pause_for_company(busy) for busy in (0, 0.1, 0.5, 0.8, 1, 1.01)]
-    assert pauses == sorted(pauses)
-    assert (pauses[0], pauses[-1]) == (0, 0.04)

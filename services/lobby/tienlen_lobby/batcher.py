@@ -1,10 +1,10 @@
 """Lets concurrent callers share one round trip, without making a lone caller wait."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
+from tienlen_lobby.company import BusyMeter, pause_for_company
 from tienlen_lobby.tasks import Tasks, wait_for
 from tienlen_runtime import tracing
 from tienlen_runtime.logs import adopt_request_id, log, request_id
@@ -14,31 +14,6 @@ Result = TypeVar("Result")
 
 # A batch that takes longer is probably stuck on a frozen peer, so the next one goes ahead.
 _PATIENCE_SECONDS = 0.1
-_PAUSE_WHEN_HALF_BUSY = 0.008
-_LONGEST_PAUSE = 0.04
-_BUSY_WINDOW_SECONDS = 0.2
-
-
-def pause_for_company(busy: float) -> float:
-    """How long a batch waits to fill, when the event loop works for this share of the time.
-
-    gRPC hands over one call at a time, so even a saturated replica would make batches of two or
-    three. The pause grows as a queue's own delay would, and so adds little to what load costs.
-    """
-    return min(_LONGEST_PAUSE, _PAUSE_WHEN_HALF_BUSY * busy / max(1 - busy, 0.01))
-
-
-class _BusyMeter:
-    def __init__(self) -> None:
-        self._since, self._used, self._share = time.monotonic(), time.thread_time(), 0.0
-
-    def share(self) -> float:
-        """How much of the recent past this thread has spent working."""
-        if (elapsed := time.monotonic() - self._since) >= _BUSY_WINDOW_SECONDS:
-            used = time.thread_time()
-            self._share = (used - self._used) / elapsed
-            self._since, self._used = self._since + elapsed, used
-        return self._share
 
 
 class _Waiter(NamedTuple, Generic[Item, Result]):
@@ -65,10 +40,10 @@ class Batcher(Generic[Item, Result]):
         self._draining = False
         self._crowded = False
         self._due = asyncio.Event()
-        self._busy = _BusyMeter()
+        self._busy = BusyMeter()
 
     def submit(self, item: Item, *, at_once: bool = False) -> "asyncio.Future[Result]":
-        """`at_once` is for an item that comes out of another batch, and so brings its company."""
+        """`at_once` is for an item that has waited for company already."""
         result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         self._waiting.append(_Waiter(item, result, request_id.get(), tracing.active.place()))
         if at_once or len(self._waiting) >= self._size:

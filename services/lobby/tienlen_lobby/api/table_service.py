@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.wrappers_pb2 import Int32Value
@@ -14,6 +14,7 @@ from tienlen_lobby.api.gate import Gate
 from tienlen_lobby.api.paging import Page
 from tienlen_lobby.api.streams import Streams
 from tienlen_lobby.clock import Clock, timestamp
+from tienlen_lobby.company import Gathering
 from tienlen_lobby.receipts import Receipts
 from tienlen_lobby.settings import LobbySettings
 from tienlen_lobby.store import hands
@@ -38,6 +39,7 @@ class TableService:
     seating: Seating
     play: Play
     engine: Engine
+    gathering: Gathering = field(default_factory=Gathering)
 
     async def WatchTable(
         self, request: api.WatchTableRequest, call: Call
@@ -61,6 +63,7 @@ class TableService:
         return api.ReadyResponse()
 
     async def MakeMove(self, request: api.MakeMoveRequest, call: Call) -> api.MakeMoveResponse:
+        await self.gathering.join()
         me = await self.gate.admit(request, call)
         move = (request.table_id, request.turn, request.move)
         if request.validate_only:
