@@ -6,10 +6,20 @@ import resource
 import pytest
 from google.protobuf.duration_pb2 import Duration
 
-from tests.gateway.browser import Browser, CallError, envelope, metric, until_streams_open
+from tests.gateway.browser import (
+    PROTOCOLS,
+    Browser,
+    CallError,
+    envelope,
+    metric,
+    until_streams_open,
+)
 from tienlen.v1 import account_service_pb2 as account
 from tienlen.v1 import lobby_service_pb2 as lobby_pb
 from tienlen.v1 import table_service_pb2 as table_pb
+from tienlen_runtime.errors import ApiError
+from tienlen_runtime.server import Server
+from tienlen_runtime.settings import ServiceSettings
 
 
 async def test_a_hand_is_played_to_its_end(any_browser):
@@ -45,6 +55,24 @@ async def test_a_refusal_keeps_its_code_reason_and_details(any_browser):
     assert (error.code, error.reason) == ("INVALID_ARGUMENT", "INVALID_NAME")
     assert (error.info.reason, error.info.domain) == ("INVALID_NAME", "tienlen")
     assert "name" in error.message
+
+
+class Overloaded:
+    def __getattr__(self, name):
+        async def refuse(request, call):
+            raise ApiError("OVERLOADED", "Busy.")
+
+        return refuse
+
+
+async def test_the_empty_message_sent_with_an_overload_is_not_taken_for_an_answer(start):
+    services = {account.DESCRIPTOR.services_by_name["AccountService"]: Overloaded()}
+    async with Server(ServiceSettings(listen="127.0.0.1:0"), services) as lobby:
+        gateway = await asyncio.to_thread(start, "gateway", lobby_address=lobby.address)
+        for protocol in PROTOCOLS:
+            async with Browser(gateway, protocol) as browser:
+                with pytest.raises(CallError, match="RESOURCE_EXHAUSTED OVERLOADED"):
+                    await browser.sign_in()
 
 
 async def test_a_refused_stream_says_why(any_browser):
