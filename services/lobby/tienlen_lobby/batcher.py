@@ -14,6 +14,8 @@ Result = TypeVar("Result")
 
 # A batch that takes longer is probably stuck on a frozen peer, so the next one goes ahead.
 _PATIENCE_SECONDS = 0.1
+# Even an idle replica has crowds, such as the streams that resume on one tick.
+_SHORTEST_PAUSE = 0.015
 
 
 class _Waiter(NamedTuple, Generic[Item, Result]):
@@ -43,7 +45,7 @@ class Batcher(Generic[Item, Result]):
         self._busy = BusyMeter()
 
     def submit(self, item: Item, *, at_once: bool = False) -> "asyncio.Future[Result]":
-        """`at_once` is for an item that has waited for company already."""
+        """`at_once` spares an item, and those ahead of it, the wait for company."""
         result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         self._waiting.append(_Waiter(item, result, request_id.get(), tracing.active.place()))
         if at_once or len(self._waiting) >= self._size:
@@ -57,7 +59,8 @@ class Batcher(Generic[Item, Result]):
         try:
             while self._waiting:
                 if self._crowded and not self._due.is_set():
-                    await wait_for(self._due, pause_for_company(self._busy.share()))
+                    pause = max(_SHORTEST_PAUSE, pause_for_company(self._busy.share()))
+                    await wait_for(self._due, pause)
                 batch, self._waiting = self._waiting[: self._size], self._waiting[self._size :]
                 if not self._waiting:
                     self._due.clear()

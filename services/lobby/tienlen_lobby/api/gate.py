@@ -71,7 +71,8 @@ class Gate:
             # Marked first, so that a notice that arrives during the query is not overwritten.
             self._checked_at.pop(player_id, None)
             self._checked_at[player_id] = 0
-            require_standing(await self._accounts.submit(player_id))
+            awaited = not call.method.startswith("Watch")  # Nobody notices a stream resume.
+            require_standing(await self._accounts.submit(player_id, at_once=awaited))
             if player_id in self._checked_at:
                 self._checked_at[player_id] = now
             while len(self._checked_at) > _REMEMBERED_PLAYERS:
