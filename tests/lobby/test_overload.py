@@ -1,9 +1,10 @@
 import asyncio
+import time
 
 import pytest
 
 from tests.lobby.games import dealt_challenge, play_out
-from tests.lobby.people import METHODS, refused
+from tests.lobby.people import METHODS, outcome, refused
 from tienlen_lobby.api.overload import FIRST_IN_LINE, NEW_WORK, Overload
 from tienlen_runtime.errors import ApiError
 from tienlen_runtime.logs import adopt_request_id, request_id
@@ -85,6 +86,19 @@ async def test_waiting_for_a_turn_at_the_database_asks_it_nothing(world, monkeyp
     adopt_request_id("the-probe")
     await world.replicas[0].probe_queues()
     assert "the-probe" not in asked
+
+
+async def test_a_flood_of_new_work_does_not_stand_in_front_of_other_calls(world, monkeypatch):
+    person, flood, seen = await world.guest(), 200, []
+
+    def note_slowly(method):
+        time.sleep(0.002)
+        seen.append(method)
+
+    monkeypatch.setattr(world.replicas[person.replica]._overload, "admit", note_slowly)
+    calls = [person.ListLiveTables() for _ in range(flood)]
+    await asyncio.gather(*map(outcome, [*calls, person.Resign()]))
+    assert seen.index("Resign") < flood * 0.75
 
 
 @pytest.mark.settings(overload_wait_seconds=1e-9, turn_seconds=600)

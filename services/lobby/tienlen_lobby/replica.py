@@ -11,7 +11,7 @@ from tienlen_lobby.api.access import Access
 from tienlen_lobby.api.account_service import AccountService
 from tienlen_lobby.api.gate import Gate
 from tienlen_lobby.api.lobby_service import LobbyService
-from tienlen_lobby.api.overload import FIRST_IN_LINE, PROBE_SECONDS, Overload
+from tienlen_lobby.api.overload import OWN_QUEUES, PROBE_SECONDS, Overload
 from tienlen_lobby.api.streams import Streams
 from tienlen_lobby.api.table_service import TableService
 from tienlen_lobby.clock import Clock
@@ -111,7 +111,7 @@ class Replica:
                     *front, seating, Play(log, engine, ai), engine
                 ),
             },
-            own_queues=FIRST_IN_LINE,
+            own_queues=OWN_QUEUES,
         )
 
     def start_background_work(self) -> None:
