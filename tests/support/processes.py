@@ -128,6 +128,8 @@ def running_stack(directory: Path, **lobby_settings: object) -> Iterator[Stack]:
         "engine_address": engine.address,
         "ai_address": ai.address,
         "database_url": f"sqlite:///{directory}/lobby.db",
+        # Otherwise a slow machine would decide which of a test's calls are refused.
+        "overload_wait_seconds": 3600,
     }
     lobby = Service("lobby", directory, **defaults | lobby_settings)
     with ExitStack() as started:
