@@ -103,6 +103,8 @@ class Tab:
         return [str(card) for card in max(plays, key=len).cards] if plays else []
 
     async def click_move(self, cards):
+        # A tab behind another draws once a second, and each click waits for two frames.
+        await self.page.bring_to_front()
         for card in cards:
             await self.card(card).click()
         await self.button("Play" if cards else "Pass").click()

@@ -24,6 +24,7 @@ async def test_four_people_play_in_four_tabs_of_one_browser(open_tab):
         tabs.append(await open_tab(url, beside=host))
         await tabs[-1].join_as(name)
     for tab in tabs:
+        await tab.page.bring_to_front()
         await tab.button("Ready").click()
     hands = [await tab.held() for tab in tabs]
     assert len({card for hand in hands for card in hand}) == 52
