@@ -12,6 +12,7 @@ export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/kubernetes/bin:$(PATH)
 
 .DEFAULT_GOAL := help
 .PHONY: help install run test test-all check format protos web chaos bench clean
+.PHONY: check-python check-protos check-web check-android
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
@@ -28,15 +29,23 @@ test-all: $(VENV) $(WEB) ## Run every test
 	$(NPM) test
 	$(PYTEST) $(ARGS)
 
-check: $(VENV) $(WEB) ## Lint and type-check every language
+check: check-python check-android check-web check-protos ## Lint and type-check every language
+
+check-python: $(VENV)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-protos: $(VENV)
 	$(BIN)/buf lint
 	for image in tests/releases/*/protos.binpb; do $(BIN)/buf breaking --against $$image || exit; done
 	$(BIN)/buf format --diff --exit-code
+
+check-web: $(WEB)
 	$(NPM) run check
+
+check-android:
 	$(MVN) ktlint:check
 
 format: $(VENV) $(WEB) ## Format every language
