@@ -15,6 +15,7 @@ from sqlalchemy import (
     delete,
     exists,
     func,
+    literal_column,
     select,
     tuple_,
 )
@@ -77,17 +78,16 @@ async def page(
 ) -> Sequence[Row]:
     """(`search_name`, `player_id`, `platform`, `busy`) of the others whom the viewer may see."""
     return await db.rows(
-        _page(searching=bool(folded), later=bool(after)),
+        _page(limit, searching=bool(folded), later=bool(after)),
         viewer_id=viewer_id,
         text=re.sub(r"[/%_]", r"/\g<0>", folded),
-        most=limit,
         now=now,
         **place_values(after),
     )
 
 
 @cache
-def _page(*, searching: bool, later: bool) -> Select[*tuple[Any, ...]]:
+def _page(limit: int, *, searching: bool, later: bool) -> Select[*tuple[Any, ...]]:
     key = (presence.c.search_name, presence.c.player_id)
     viewer_id = bindparam("viewer_id", type_=Text)
     other, its_replica = presence.alias(), replicas.alias()
@@ -111,4 +111,6 @@ def _page(*, searching: bool, later: bool) -> Select[*tuple[Any, ...]]:
         listed = listed.where(presence.c.search_name.contains(bindparam("text"), escape="/"))
     if later:
         listed = listed.where(tuple_(*key) > place(key))
-    return listed.order_by(*key).limit(bindparam("most"))
+    # PostgreSQL takes a limit that is a parameter for a tenth of the rows. With thousands online it
+    # would then plan every page afresh, which for this query costs more than running it.
+    return listed.order_by(*key).limit(literal_column(f"{limit:d}"))
