@@ -20,13 +20,16 @@ from tienlen_ai.network_player import NetworkPlayer
 from tienlen_rules import PASS, TABLE_SIZES, GameState, Preset, Rules, SeatView, deal
 
 _TO_THE_END = 1000
+
+
+def can_bomb(view: SeatView) -> bool:
+    return any(move is not PASS and move.is_bomb for move in view.legal_moves())
+
+
 _KINDS: dict[str, Callable[[SeatView], bool]] = {
     "any": lambda view: True,
-    "bomb": lambda view: any(move is not PASS and move.is_bomb for move in view.legal_moves()),
-    "cut": lambda view: (
-        view.public.to_beat is not None
-        and any(move is not PASS and move.is_bomb for move in view.legal_moves())
-    ),
+    "bomb": can_bomb,
+    "cut": lambda view: view.public.to_beat is not None and can_bomb(view),
     "endgame": lambda view: min(filter(None, view.public.counts)) <= 3,
 }
 
@@ -46,10 +49,10 @@ def positions(kind: str, rng: Random, network: NetworkPlayer) -> Iterator[GameSt
         yield rng.choice(found)
 
 
-def erring(game: GameState, players: dict[str, Player], network: NetworkPlayer) -> list[str]:
+def erring(game: GameState, players: dict[str, Player]) -> list[str]:
     assert game.public.turn is not None
     view = game.view(game.public.turn)
-    analysis = Analysis(network.weights_for(view.public.rules), view, seed=1)
+    analysis = Analysis(view, seed=1)
     best = finish(find_best(analysis, analysis.choices(), SEARCH_WORK))
     moves = {name: view.check(player(game, view.seat, 0)) for name, player in players.items()}
     analysis.decisions = _TO_THE_END
@@ -75,7 +78,7 @@ def main() -> None:
             games = positions(kind, Random(f"{kind} {arguments.seed}"), network)
             errors: Counter[str] = Counter()
             for game in itertools.islice(games, arguments.positions):
-                errors.update(erring(game, players, network))
+                errors.update(erring(game, players))
             figures |= {f"large_errors, {kind}, {name}": errors[name] for name in players}
     show(figures, as_json=arguments.json)
 

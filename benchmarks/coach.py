@@ -29,6 +29,10 @@ _TABLES = tuple(itertools.product(Preset, (2, 4)))
 _REPLAYS = 6
 
 
+def review(game: GameState, move: Move, seed: int) -> Verdict | None:
+    return finish(review_move(game.view(0), move, seed))
+
+
 @dataclass
 class Study:
     network: NetworkPlayer
@@ -46,19 +50,15 @@ class Study:
                 turns.append((game, move))
             game = game.play(seat, move)
         began = time.thread_time()
-        verdicts = [self._review(game, move, seed=0) for game, move in turns]
+        verdicts = [review(game, move, seed=0) for game, move in turns]
         self.seconds.append(time.thread_time() - began)
         for (game, move), verdict in zip(turns, verdicts, strict=True):
-            if verdict and (again := self._review(game, move, seed=1)):
+            if verdict and (again := review(game, move, seed=1)):
                 self.agreements.append((verdict.grade is Grade.GOOD) == (again.grade is Grade.GOOD))
                 if verdict.grade is not Grade.GOOD:
                     self.blamed.append(verdict)
                     self.gains.append(self._replay(game, verdict.best) - self._replay(game, move))
         return [verdict.grade for verdict in verdicts if verdict]
-
-    def _review(self, game: GameState, move: Move, seed: int) -> Verdict | None:
-        weights = self.network.weights_for(game.public.rules)
-        return finish(review_move(weights, game.view(0), move, seed))
 
     def _replay(self, start: GameState, move: Move) -> float:
         """Seat 0's mean result after `move`, on the scale of a verdict's `loss`."""

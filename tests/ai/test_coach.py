@@ -33,8 +33,7 @@ def parsed(text):
 
 
 def verdict(game, move, seed=0):
-    weights = NETWORK.weights_for(game.public.rules)
-    return review.finish(review.review_move(weights, to_move(game), move, seed))
+    return review.finish(review.review_move(to_move(game), move, seed))
 
 
 @pytest.fixture
@@ -153,7 +152,7 @@ def test_every_table_gets_coherent_verdicts(hurried):
     ],
 )
 def test_a_reason_is_given_only_where_its_fact_holds(game, move, best, reason):
-    analysis = Analysis(NETWORK.weights_for(game.public.rules), to_move(game), seed=0)
+    analysis = Analysis(to_move(game), seed=0)
     assert find_reason(analysis, parsed(move), parsed(best)) is reason
 
 

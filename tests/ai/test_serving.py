@@ -21,7 +21,6 @@ from tienlen_ai.network_player import NetworkPlayer
 from tienlen_ai.reviewer import MOST_WAITING, Reviewer
 from tienlen_ai.settings import AiSettings
 from tienlen_ai.thinker import Thinker
-from tienlen_ai.weights import Weights
 from tienlen_rules import PASS
 from tienlen_runtime.channels import open_channel
 from tienlen_runtime.errors import ApiError
@@ -106,7 +105,7 @@ async def test_a_review_takes_no_step_while_live_moves_fill_the_cores(
         taken = len(steps)
         release.set()
         await live
-        assert await review == finish(review_move(Weights.load(), VIEW, move))
+        assert await review == finish(review_move(VIEW, move))
     assert taken == 0
     assert len(steps) > 10
 

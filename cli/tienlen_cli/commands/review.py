@@ -50,13 +50,11 @@ def review(
     console = Console(stderr=True)
     with console.status("Loading the coach, which takes a minute the first time"):
         from tienlen_ai.coach.review import finish, review_move
-        from tienlen_ai.network_player import NetworkPlayer
-    weights = NetworkPlayer().weights_for(positions[0].public.rules)
     history, verdicts = positions[-1].public.history, []
     indexes, quiet = own_moves(hand.record, seat), not console.is_terminal
     for index in track(indexes, "Reviewing", console=console, transient=True, disable=quiet):
         view = positions[index].view(seat)
-        if verdict := finish(review_move(weights, view, history[index].move, seed)):
+        if verdict := finish(review_move(view, history[index].move, seed)):
             verdicts.append(verdict)
     if as_json:
         print(json.dumps({"seat": seat, "moves": list(map(review_report.as_json, verdicts))}))

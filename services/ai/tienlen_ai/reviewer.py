@@ -53,11 +53,11 @@ class Reviewer:
     def _steps(self, view: SeatView, move: Move) -> "Steps[Verdict | None]":
         if self._thinker.offered(Level.EXPERT) is not Level.EXPERT:
             raise ApiError("REVIEWS_OFF", "This server does not review hands.")
-        if (network := self._thinker.network) is None:
+        if self._thinker.network is None:
             raise ApiError("UNAVAILABLE", "The coach is still starting. Try again in a moment.")
         from tienlen_ai.coach.review import review_move
 
-        return review_move(network.weights_for(view.public.rules), view, move)
+        return review_move(view, move)
 
 
 def _advance(steps: "Steps[Verdict | None]") -> tuple[bool, Verdict | None]:

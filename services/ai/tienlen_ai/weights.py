@@ -1,5 +1,6 @@
 """The three networks' weights, and the file that holds them."""
 
+import functools
 import zipfile
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -11,6 +12,9 @@ from tienlen_ai.kernels.critic import CRITIC_INPUTS, FIRST_CRITIC_INPUTS
 from tienlen_ai.kernels.features import FIRST_POLICY_INPUTS, POLICY_INPUTS
 from tienlen_ai.kernels.jit import Floats
 from tienlen_ai.kernels.network import FIRST, zero_weights
+from tienlen_ai.kernels.state import HOUSE_STYLE
+from tienlen_ai.positions import option_bits
+from tienlen_rules import Rules
 
 SHIPPED = Path(__file__).with_name("weights.npz")
 SHIPPED_HOUSE = Path(__file__).with_name("house_weights.npz")
@@ -64,3 +68,14 @@ class Weights(NamedTuple):
         """Half precision halves the file, and is far finer than the noise of training."""
         policy, critic, belief = (array.astype(np.float16) for array in self)
         np.savez_compressed(path, policy=policy, critic=critic, belief=belief)
+
+
+@functools.cache
+def load_shipped() -> tuple[Weights, Weights]:
+    """The standard weights and the house ones. Every caller shares them, so do not change them."""
+    return Weights.load(SHIPPED), Weights.load(SHIPPED_HOUSE)
+
+
+def shipped_weights(rules: Rules) -> Weights:
+    standard, house = load_shipped()
+    return house if option_bits(rules) & HOUSE_STYLE else standard

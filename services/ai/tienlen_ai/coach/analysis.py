@@ -6,17 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from tienlen_ai.coach.verdict import Prospects
-from tienlen_ai.kernels import endgame, search, worlds
+from tienlen_ai.kernels import endgame, search
 from tienlen_ai.kernels.bombs import expected_cutters
 from tienlen_ai.kernels.features import describe_table
 from tienlen_ai.kernels.jit import Floats
 from tienlen_ai.kernels.moves import plan_hand
-from tienlen_ai.kernels.policy import Mind, list_choices, weigh
 from tienlen_ai.kernels.scoring import point_worth, win_worth
-from tienlen_ai.kernels.state import Game
-from tienlen_ai.positions import load_view, move_mask, move_of, undealt_cards
+from tienlen_ai.positions import move_mask, move_of
 from tienlen_ai.seeds import derive_seed
-from tienlen_ai.weights import Weights
+from tienlen_ai.weights import shipped_weights
+from tienlen_ai.workspace import Workspace
 from tienlen_rules import Move, Play, SeatView
 
 _SOLVER_POSITIONS = 20_000
@@ -32,11 +31,11 @@ class Outcomes(NamedTuple):
 class Analysis:
     """Has its own working memory, so any one thread at a time may use it."""
 
-    def __init__(self, weights: Weights, view: SeatView, seed: int) -> None:
+    def __init__(self, view: SeatView, seed: int) -> None:
         self.view = view
-        self._weights, self._undealt = weights, undealt_cards(view)
-        self._mind, self._game, self._world = Mind.new(), Game.new(), worlds.World.new()
-        load_view(self._game, view)
+        self._space = space = Workspace()
+        space.load(shipped_weights(view.public.rules), view)
+        self._mind, self._game = space.mind, space.game
         self._mind.dice.state = derive_seed(seed)
         self.decisions = search.playout_depth(self._game)
         """How many choices a playout follows before the critic judges it."""
@@ -48,22 +47,21 @@ class Analysis:
 
     def choices(self) -> list[Move]:
         """Every move that the policy weighs, its favourite first."""
-        mind = self._mind
-        list_choices(mind.moves, self._game)
-        weigh(self._weights.policy, mind, self._game)
-        order = np.argsort(-mind.logits[: mind.moves.count], kind="stable")
-        return [move_of(int(mask)) for mask in mind.moves.cards[order]]
+        moves, _ = self._space.weigh_moves()
+        return [move_of(int(mask)) for mask in moves]
 
     def try_moves(self, moves: Sequence[Move], deals: int) -> Outcomes:
         """Play all the moves on in the same deals.
 
         Each call starts a new chain of guesses, so that one batch is independent of another.
         """
-        mind, world = self._mind, self._world
-        worlds.imagine(self._weights.belief, mind, world, self._game, self._undealt)
+        space = self._space
+        space.imagine()
         masks = np.array([move_mask(move) for move in moves], np.int64)
         outcomes = Outcomes(*np.zeros((2, len(moves)), np.float32))
-        search.try_moves(*self._weights, mind, world, masks, deals, self.decisions, *outcomes)
+        search.try_moves(
+            *space.weights, space.mind, space.world, masks, deals, self.decisions, *outcomes
+        )
         return outcomes
 
     def prospects(self, utility: float, win_chance: float) -> Prospects:
@@ -73,10 +71,10 @@ class Analysis:
 
     def is_sure_win(self, move: Move) -> bool | None:
         """Whether `move` wins however the cards lie, or None if that is too hard to tell."""
-        frames, effort = endgame.Frame.array(endgame.MAX_DEPTH), endgame.Effort.new()
-        effort.positions = _SOLVER_POSITIONS
+        space, mask = self._space, move_mask(move)
+        space.effort.positions = _SOLVER_POSITIONS
         result = endgame.solve(
-            frames, effort, self._game, self._undealt, move_mask(move), endgame.MAX_DEPTH
+            space.frames, space.effort, space.game, space.undealt, mask, endgame.MAX_DEPTH
         )
         return None if result == endgame.UNKNOWN else result == endgame.WON
 

@@ -13,7 +13,6 @@ import numpy as np
 from tienlen_ai.coach.analysis import Analysis
 from tienlen_ai.coach.reasons import find_reason
 from tienlen_ai.coach.verdict import Grade, Prospects, Verdict, grade_of
-from tienlen_ai.weights import Weights
 from tienlen_rules import Move, SeatView
 
 SEARCH_WORK = 50_000
@@ -47,13 +46,11 @@ def finish(steps: Steps[_Result]) -> _Result:
         return result
 
 
-def review_move(
-    weights: Weights, view: SeatView, move: Move, seed: int = 0
-) -> Steps[Verdict | None]:
+def review_move(view: SeatView, move: Move, seed: int = 0) -> Steps[Verdict | None]:
     """The verdict on a legal move, or None if it was forced. It depends only on the arguments."""
     if view.count_legal_moves() == 1:
         return None
-    analysis = Analysis(weights, view, seed)
+    analysis = Analysis(view, seed)
     others = [other for other in analysis.choices() if other != move]
     best = (yield from find_best(analysis, others, SEARCH_WORK)) if others else move
     loss, error, after_move, after_best = yield from compare(analysis, move, best, COMPARISON_WORK)
@@ -90,10 +87,11 @@ def find_best(analysis: Analysis, moves: Sequence[Move], work: int) -> Steps[Mov
 def compare(analysis: Analysis, move: Move, other: Move, work: int) -> Steps[Comparison]:
     """What `move` loses against `other`. The error comes from the spread between batches."""
     until = analysis.work + work
+    moves = [move] if other == move else [move, other]
     batches, gaps = [], []
     while True:
-        batches.append(analysis.try_moves([move, other], _DEALS_PER_BATCH))
-        gaps.append(float(batches[-1].utility[1] - batches[-1].utility[0]))
+        batches.append(analysis.try_moves(moves, _DEALS_PER_BATCH))
+        gaps.append(float(batches[-1].utility[-1] - batches[-1].utility[0]))
         yield
         if len(batches) < _FEWEST_BATCHES:
             continue
@@ -101,5 +99,5 @@ def compare(analysis: Analysis, move: Move, other: Move, work: int) -> Steps[Com
         settled = grade_of(loss - _SETTLED * error, 0) is grade_of(loss + _SETTLED * error, 0)
         if settled or analysis.work >= until or len(batches) == _MOST_BATCHES:
             break
-    after_move, after_other = (analysis.prospects(*pair) for pair in np.mean(batches, 0).T.tolist())
-    return Comparison(loss, error, after_move, after_other)
+    prospects = [analysis.prospects(*pair) for pair in np.mean(batches, 0).T.tolist()]
+    return Comparison(loss, error, prospects[0], prospects[-1])
