@@ -24,6 +24,7 @@ from tienlen_ai import easy, medium
 from tienlen_ai.arena import baselines
 from tienlen_ai.arena.rollout import Rollout
 from tienlen_ai.kernels import endgame, worlds
+from tienlen_ai.kernels.playouts import play_on
 from tienlen_ai.kernels.policy import Mind
 from tienlen_ai.kernels.state import Game, unseen_by
 from tienlen_ai.levels import SEARCH_WORK
@@ -182,7 +183,7 @@ def test_the_search_kernels_ignore_what_the_rivals_really_hold(rules: Rules, fil
         worlds.imagine(weights.belief, mind, world, game, 0)
         worlds.reimagine(weights.belief, mind, world, 20, 1.0)
         move = move_mask(state.legal_moves()[0])
-        outcomes.add(worlds.play_on(weights.policy, weights.critic, mind, world, move, 6))
+        outcomes.add(play_on(weights.policy, weights.critic, mind, world, move, 6))
     assert len(outcomes) == 1
 
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 MAX_HAND = 17
 """The most cards that any table deals to a seat."""
 
-SEARCH_WORK = 20_000
+SEARCH_WORK = 12_000
 """The network evaluations that `expert` may spend on a move."""
 
 SEARCH_SECONDS = 0.17

@@ -30,6 +30,7 @@ MODULES = (
             "critic",
             "belief",
             "worlds",
+            "playouts",
             "endgame",
             "search",
         )

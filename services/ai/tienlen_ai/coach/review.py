@@ -15,8 +15,8 @@ from tienlen_ai.coach.reasons import find_reason
 from tienlen_ai.coach.verdict import Grade, Prospects, Verdict, grade_of
 from tienlen_rules import Move, SeatView
 
-SEARCH_WORK = 50_000
-COMPARISON_WORK = 100_000
+SEARCH_WORK = 35_000
+COMPARISON_WORK = 70_000
 
 _DEALS_PER_BATCH = 16
 _PLAYOUTS_PER_BATCH = 64

@@ -10,9 +10,10 @@ from typing import Annotated
 
 from tienlen_ai.kernels.jit import Floats, Ints, Record, kernel
 from tienlen_ai.kernels.machine import count_bits
+from tienlen_ai.kernels.playouts import play_on
 from tienlen_ai.kernels.policy import Mind
 from tienlen_ai.kernels.state import Game
-from tienlen_ai.kernels.worlds import World, play_on, reimagine
+from tienlen_ai.kernels.worlds import World, reimagine
 
 MAX_CANDIDATES = 16
 

@@ -1,4 +1,4 @@
-"""Imagining the hidden cards, and playing on from there.
+"""Imagining the hidden cards.
 
 A world is a `Game` in which the rivals hold a guess. Guesses are drawn by a Metropolis chain that
 swaps one card at a time and is steered by the belief network.
@@ -9,14 +9,13 @@ from typing import Annotated
 
 from tienlen_ai.kernels.belief import describe_conduct, describe_guess
 from tienlen_ai.kernels.chance import draw, uniform
-from tienlen_ai.kernels.critic import appraise, expectation, win_chance
-from tienlen_ai.kernels.game import advance
-from tienlen_ai.kernels.jit import Floats, Record, kernel
+from tienlen_ai.kernels.jit import Floats, Ints, Record, kernel
 from tienlen_ai.kernels.machine import LANES, copy_record, count_bits, load, lowest_bit, store
 from tienlen_ai.kernels.network import FIRST, OUTPUT, forward, share
-from tienlen_ai.kernels.policy import Mind, list_choices, weigh
-from tienlen_ai.kernels.scoring import utility
-from tienlen_ai.kernels.state import MAX_SEATS, OVER, Game, unseen_by
+from tienlen_ai.kernels.policy import Mind
+from tienlen_ai.kernels.state import MAX_SEATS, Game, unseen_by
+
+LINES = 1024
 
 
 class World(Record):
@@ -30,6 +29,10 @@ class World(Record):
     """For each rival, the belief network's opinion of the present guess."""
     win_chance: float
     """The moving seat's chance of first place, by the latest playout."""
+    lines: Annotated[Ints, LINES]
+    """Hashes of lines of play from this position that playouts have followed, or 0."""
+    replies: Annotated[Ints, LINES]
+    """The moving seat's choice at the end of each of those."""
 
 
 @kernel
@@ -50,6 +53,8 @@ def _fit(belief: Floats, mind: Mind, world: World, seat: int, hand: int) -> floa
 def imagine(belief: Floats, mind: Mind, world: World, game: Game, undealt: int) -> None:
     """Start the chain from a uniform guess. Of the rivals' hands, only the sizes are read."""
     copy_record(world.game, game)
+    for slot in range(LINES):
+        world.lines[slot] = 0
     world.pool = left = unseen_by(game, game.turn) & ~undealt
     for seat in range(game.seats):
         if seat != game.turn and game.hands[seat]:
@@ -87,32 +92,3 @@ def reimagine(belief: Floats, mind: Mind, world: World, swaps: int, trust: float
             if holder >= 0:
                 game.hands[holder] ^= swap
                 world.fit[holder] = holder_fit
-
-
-@kernel
-def play_on(
-    policy: Floats, critic: Floats, mind: Mind, world: World, move: int, decisions: int
-) -> float:
-    """The utility of `move` in this world, for the seat to move.
-
-    Every seat then follows the policy, each from its own view, and after `decisions` real choices
-    the critic judges the rest.
-    """
-    seat, playout = world.game.turn, world.playout
-    copy_record(playout, world.game)
-    advance(playout, move)
-    mind.work += 1
-    while playout.turn != OVER:
-        if not (playout.live >> seat) & 1 and not playout.options:
-            break  # Its place is all that counts, and is settled.
-        list_choices(mind.moves, playout)
-        if mind.moves.count > 1:
-            if not decisions:
-                appraise(critic, mind.signals, mind.planner, playout)
-                mind.work += playout.seats
-                world.win_chance = win_chance(mind.signals, playout, seat)
-                return expectation(mind.signals, playout, seat)
-            decisions -= 1
-        advance(playout, mind.moves.cards[weigh(policy, mind, playout)])
-    world.win_chance = playout.places[seat] == 0
-    return utility(playout, seat)

@@ -18,6 +18,7 @@ from tienlen_ai.kernels.greedy import greedy_move
 from tienlen_ai.kernels.jit import Floats, Ints, Record, kernel
 from tienlen_ai.kernels.machine import copy_record, count_bits, lowest_bit
 from tienlen_ai.kernels.network import FIRST, OUTPUT, UNITS, evaluate, forward, share
+from tienlen_ai.kernels.playouts import play_on
 from tienlen_ai.kernels.policy import (
     UTILITY_PER_LOGIT,
     Mind,
@@ -29,7 +30,7 @@ from tienlen_ai.kernels.policy import (
 )
 from tienlen_ai.kernels.scoring import utility
 from tienlen_ai.kernels.state import MAX_SEATS, OVER, Game, unseen_by
-from tienlen_ai.kernels.worlds import World, play_on
+from tienlen_ai.kernels.worlds import World
 from tienlen_ai.training.backprop import backward, credit_inputs
 from tienlen_ai.training.tables import Syllabus, deal_any_table
 
