@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import httpx
@@ -121,7 +122,9 @@ class Issuer:
         # In an outage one sign-in at a time tries the issuer. Those with a known key do not queue.
         being_retried = self._fetching.locked() and not self.health.up
         if self._find(key_id) is None or (self._is_stale() and not being_retried):
-            await self._fetch_since(time.monotonic())
+            await self._fetch_since(
+                time.monotonic(), unless=lambda: bool(self._find(key_id)) and not self._is_stale()
+            )
         if (key := self._find(key_id)) is not None:
             return key  # While the issuer is down, the keys that it last published still do.
         if self._mistake:
@@ -138,10 +141,15 @@ class Issuer:
             return self._keys[0]
         return next((key for key in self._keys if key.get("kid") == key_id), None)
 
-    async def _fetch_since(self, asked_at: float) -> None:
-        """Fetches are shared and spaced, so that made-up key ids cannot flood the issuer."""
+    async def _fetch_since(
+        self, asked_at: float, unless: Callable[[], bool] = lambda: False
+    ) -> None:
+        """Fetches are shared and spaced, so that made-up key ids cannot flood the issuer.
+
+        `unless` says whether a fetch that was already under way has brought what is needed.
+        """
         async with self._fetching:
-            if self._last_try >= asked_at:
+            if self._last_try >= asked_at or unless():
                 return
             await asyncio.sleep(self._last_try + _SECONDS_BETWEEN_FETCHES - time.monotonic())
             self._last_try = time.monotonic()
