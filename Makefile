@@ -5,7 +5,9 @@ BIN := .venv/bin
 VENV := .venv/.synced
 WEB := clients/web/node_modules/.package-lock.json
 PEER := benchmarks/boardgame_io/node_modules/.package-lock.json
-PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
+# A spare worker keeps the cores busy while another waits for a server, a browser or a clock.
+WORKERS := $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
+PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 4 --dist loadfile
 NPM := npm --prefix clients/web
 MVN := mvn --batch-mode --quiet --file clients/android/pom.xml
 BENCHMARKS := $(or $(ONLY),inputs leads moves peer latency matches arena round_trips spectators \
