@@ -201,6 +201,7 @@ class Limits(_message.Message):
     MAX_PRIVATE_ENTRANTS_FIELD_NUMBER: _builtins.int
     MAX_FRIENDS_FIELD_NUMBER: _builtins.int
     FRIEND_REQUESTS_PER_DAY_FIELD_NUMBER: _builtins.int
+    REVIEWS_PER_DAY_FIELD_NUMBER: _builtins.int
     max_name_length: _builtins.int
     """The most characters in a name."""
     max_page_size: _builtins.int
@@ -225,6 +226,10 @@ class Limits(_message.Message):
     """The most friends that a player may have."""
     friend_requests_per_day: _builtins.int
     """The most players whom one may ask to be friends in a day."""
+    reviews_per_day: _builtins.int
+    """The most reviews of hands that a player may start in a day. Offer none if this is zero, or if
+    the server's `ai_levels` stop short of AI_LEVEL_EXPERT.
+    """
     @_builtins.property
     def turn_time(self) -> _duration_pb2.Duration:
         """The time for a turn at matched and challenged tables."""
@@ -250,10 +255,11 @@ class Limits(_message.Message):
         max_private_entrants: _builtins.int = ...,
         max_friends: _builtins.int = ...,
         friend_requests_per_day: _builtins.int = ...,
+        reviews_per_day: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["heartbeat_interval", b"heartbeat_interval", "turn_time", b"turn_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls_per_second", b"calls_per_second", "friend_requests_per_day", b"friend_requests_per_day", "heartbeat_interval", b"heartbeat_interval", "max_computer_tables", b"max_computer_tables", "max_friends", b"max_friends", "max_name_length", b"max_name_length", "max_open_challenges", b"max_open_challenges", "max_page_size", b"max_page_size", "max_private_entrants", b"max_private_entrants", "max_request_bytes", b"max_request_bytes", "max_streams", b"max_streams", "rated_hands_per_pair", b"rated_hands_per_pair", "reports_per_day", b"reports_per_day", "turn_time", b"turn_time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls_per_second", b"calls_per_second", "friend_requests_per_day", b"friend_requests_per_day", "heartbeat_interval", b"heartbeat_interval", "max_computer_tables", b"max_computer_tables", "max_friends", b"max_friends", "max_name_length", b"max_name_length", "max_open_challenges", b"max_open_challenges", "max_page_size", b"max_page_size", "max_private_entrants", b"max_private_entrants", "max_request_bytes", b"max_request_bytes", "max_streams", b"max_streams", "rated_hands_per_pair", b"rated_hands_per_pair", "reports_per_day", b"reports_per_day", "reviews_per_day", b"reviews_per_day", "turn_time", b"turn_time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

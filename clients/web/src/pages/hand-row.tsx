@@ -1,5 +1,6 @@
 import { type FinishedHand, ScoreReason } from "tienlen-client";
 import { absenceWords, placeWords } from "../results/outcome";
+import { reviewsOffered } from "../review/offer";
 import { href, reviewRoute } from "../state/routes";
 import { text } from "../text";
 import { playerIdOf, signed, when } from "../text/phrases";
@@ -35,9 +36,11 @@ export function HandRow({ hand, playerId }: { hand: FinishedHand; playerId: stri
         >
           {t.replay}
         </a>
-        <a class="button small" href={href(reviewRoute(hand, seat < 0 ? undefined : seat))}>
-          {t.review}
-        </a>
+        {reviewsOffered.value && (
+          <a class="button small" href={href(reviewRoute(hand, seat < 0 ? undefined : seat))}>
+            {t.review}
+          </a>
+        )}
       </span>
     </li>
   );

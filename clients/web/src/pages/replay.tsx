@@ -5,6 +5,7 @@ import { ReportHandButton } from "../moderation/report-button";
 import { headline } from "../results/outcome";
 import { DownloadButton, ScoreSheet } from "../results/score-sheet";
 import { bookmarkedStep } from "../review/bookmark";
+import { reviewsOffered } from "../review/offer";
 import { Review } from "../review/review";
 import { SeatReminder } from "../review/seat-reminder";
 import { lobby, tableElsewhere } from "../state/lobby";
@@ -52,7 +53,7 @@ function Hand({ page, id: tableId, hand: handNumber, seat }: HandRoute) {
         <h1 ref={heading} tabIndex={-1}>
           {reviewing ? t.review : t.replay} · {t.handNumber(handNumber)}
         </h1>
-        {!reviewing && (
+        {!reviewing && reviewsOffered.value && (
           <Button look="small" icon="chart" action={review}>
             {t.review}
           </Button>

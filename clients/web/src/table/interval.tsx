@@ -8,6 +8,7 @@ import { headline, iWon, mySeatIn } from "../results/outcome";
 import { DownloadButton, ScoreSheet } from "../results/score-sheet";
 import { contribute } from "../results/witness";
 import { reviewBehind } from "../review/bookmark";
+import { reviewsOffered } from "../review/offer";
 import { InviteFriends } from "../social/invite-friends";
 import { leaveTable } from "../state/leaving";
 import { levelInForce } from "../state/levels";
@@ -117,10 +118,12 @@ function Result({ table, hand }: { table: Table; hand: FinishedHand }) {
       <ScoreSheet hand={hand} totals={table.tournamentId ? undefined : totals} />
       {mayExport && (
         <div class="actions centred">
-          <a class="button quiet" href={href(reviewRoute(hand))}>
-            <Icon name="chart" />
-            {text.value.review}
-          </a>
+          {reviewsOffered.value && (
+            <a class="button quiet" href={href(reviewRoute(hand))}>
+              <Icon name="chart" />
+              {text.value.review}
+            </a>
+          )}
           <a
             class="button quiet"
             href={href({ page: "replay", id: table.id, hand: hand.handNumber })}

@@ -74,6 +74,7 @@ class AccountService(SignInHandlers):
                 max_private_entrants=settings.max_private_entrants,
                 max_friends=settings.max_friends,
                 friend_requests_per_day=settings.friend_requests_per_day,
+                reviews_per_day=settings.reviews_per_day,
             ),
         )
 

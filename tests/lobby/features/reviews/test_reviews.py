@@ -340,6 +340,9 @@ async def test_an_operator_can_turn_reviews_off(world, coach):
     with refused("REVIEWS_OFF"):
         await an.ReviewHand(**await short_hand(people))
     assert coach.asked == []
+    assert (await an.GetServerInfo()).limits.reviews_per_day == 0
+    await world.restart(reviews_per_day=7)
+    assert (await an.GetServerInfo()).limits.reviews_per_day == 7
 
 
 @pytest.mark.settings(reviews_per_day=1, address_reviews_per_hour=1)
