@@ -7,6 +7,7 @@ import pytest
 
 from tests.lobby.coach import QuickCoach
 from tests.lobby.games import befriend, concede, deal, finished_hand, is_closed, raise_a_flag
+from tienlen_lobby.api.exports import token_for
 from tienlen_lobby.database import schema
 from tienlen_lobby.features.personal_data import export
 from tienlen_lobby.features.personal_data.queries import HOLDINGS, LEFT_OUT
@@ -150,3 +151,9 @@ async def test_pages_join_up_and_count_as_one_export_in_the_audit_log(world, mon
     monkeypatch.setattr(export, "_PAGE_SIZE", 2)
     assert await exported(owner.ExportPlayer, player_id=people[0].id) == whole
     assert len((await owner.ListAuditEntries(player_id=people[0].id)).entries) == 1
+
+
+async def test_a_page_far_past_the_end_is_empty(world):
+    player = await world.guest("An")
+    page = await player.ExportAccount(page_token=token_for(export.Place("hands", 2**40)))
+    assert (list(page.records), page.next_page_token) == ([], "")

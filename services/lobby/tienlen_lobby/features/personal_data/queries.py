@@ -5,6 +5,7 @@ both against the schema, and against what a played-in database really contains.
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from google.protobuf.json_format import MessageToDict
@@ -288,11 +289,14 @@ LEFT_OUT = {
 }
 
 
+@cache
+def _page(holding: Holding) -> Select[*tuple[Any, ...]]:
+    page = holding.rows.offset(bindparam("skip")).limit(bindparam("most"))
+    return holding.widen(page.subquery()) if holding.widen else page
+
+
 async def rows(
     db: Connection, holding: Holding, player_id: str, skip: int, limit: int
 ) -> Sequence[Record]:
-    page = holding.rows.offset(skip).limit(limit)
-    found = await db.rows(
-        holding.widen(page.subquery()) if holding.widen else page, player_id=player_id
-    )
+    found = await db.rows(_page(holding), player_id=player_id, skip=skip, most=limit)
     return [row._asdict() for row in found]
