@@ -28,6 +28,8 @@ Response = TypeVar("Response")
 
 _RETRY_PAUSE_SECONDS = 0.05
 _TRIES_FOR_A_NEWER_REPLICA = 8
+# Far more than every option needs. Padded rules would be sent to an engine on each of those tries.
+_LONGEST_RULES_BYTES = 1024
 # With the second that a step takes, it is within the five that a client allows a call.
 _REVIEW_WAIT_SECONDS = 3
 
@@ -177,6 +179,8 @@ class Engine(_Upstream):
         return self._catalog
 
     async def resolve(self, rules: Rules, seats: int) -> Rules:
+        if rules.ByteSize() > _LONGEST_RULES_BYTES:
+            raise ApiError("INVALID_RULES", f"rules: longer than {_LONGEST_RULES_BYTES} bytes.")
         try:
             answer = await self._resolve(engine_pb2.ResolveRulesRequest(rules=rules, seats=seats))
         except _NotUpgraded as error:

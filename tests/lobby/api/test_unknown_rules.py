@@ -17,3 +17,9 @@ async def test_an_unknown_rule_option_is_refused_wherever_a_player_gives_rules(w
         with refused("INVALID_RULES", saying="field 127"):
             await call(rules=rules, **fields)
     assert (await player.PlayComputer()).table.id
+
+
+async def test_padded_rules_are_refused_for_their_size(world):
+    [player] = await world.guests(1)
+    with refused("INVALID_RULES", saying="longer than 1024 bytes"):
+        await player.PlayComputer(rules=Rules.FromString(LATER_OPTION * 1000))
