@@ -177,6 +177,9 @@ def requests(caller: Caller, issuer: Issuer) -> Iterator[tuple[MethodDescriptor,
             honest: Message = GetMessageClass(method.input_type)(**{n: known[n] for n in names})
             where = ".".join([method.name, *(field.name for field in path)])
             for kind, body in worst_inputs.spoilt(honest, path, caller.target(method).most_bytes):
+                if method.name == "ExportAccount":
+                    # A player's later pages are delayed, and the servers' idling would be counted.
+                    caller.token = caller.call("SignInAsGuest", name="An").session.access_token
                 yield method, f"{where}: {kind}", body
 
 
