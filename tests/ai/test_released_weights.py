@@ -1,6 +1,6 @@
-"""Weights and checkpoints from 1.0.0, whose networks had fewer inputs.
+"""Weights and checkpoints from earlier releases. The networks of 1.0.0 had fewer inputs.
 
-`release-1.0.0/moves.json` is what that release's own code made of `choices`, with its weights.
+A release's `moves.json` is what its own code made of `choices`, with its weights.
 """
 
 import json
@@ -17,7 +17,8 @@ from tienlen_ai.training.trainer import Trainer
 from tienlen_ai.weights import Weights
 from tienlen_rules import GameState, Preset, Rules, deal
 
-RELEASE = Path(__file__).with_name("release-1.0.0")
+FIRST_RELEASE = Path(__file__).with_name("release-1.0.0")
+SECOND_RELEASE = Path(__file__).with_name("release-1.1.0")
 
 
 def choices(player: NetworkPlayer, preset: Preset, seats: int) -> list[str]:
@@ -36,22 +37,24 @@ def choices(player: NetworkPlayer, preset: Preset, seats: int) -> list[str]:
     return made
 
 
+def unsearched(turns: list[str]) -> list[list[str]]:
+    """Without `expert`'s moves: a later search need not choose the same."""
+    return [turn.split(" / ")[:2] for turn in turns]
+
+
 @pytest.fixture(scope="module")
 def player() -> NetworkPlayer:
-    return NetworkPlayer(Weights.load(RELEASE / "weights.npz"))
+    return NetworkPlayer(Weights.load(FIRST_RELEASE / "weights.npz"))
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
 @pytest.mark.parametrize("preset", [Preset.CLASSIC, Preset.SOUTHERN])
-def test_the_released_weights_play_as_they_did(
+def test_the_weights_of_1_0_0_play_as_they_did(
     player: NetworkPlayer, preset: Preset, seats: int, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     monkeypatch.setattr(network_player, "_HARD_TEMPERATURE", 5.0)  # As it was in 1.0.0.
-    recorded = json.loads((RELEASE / "moves.json").read_text())
-    # `expert` now searches more moves than it did, and so need not choose the same.
-    assert [turn.split(" / ")[:2] for turn in choices(player, preset, seats)] == [
-        turn.split(" / ")[:2] for turn in recorded[f"{preset.name} {seats}"]
-    ]
+    recorded = json.loads((FIRST_RELEASE / "moves.json").read_text())[f"{preset.name} {seats}"]
+    assert unsearched(choices(player, preset, seats)) == unsearched(recorded)
 
 
 @pytest.mark.parametrize("preset", [Preset.COUNTING, Preset.NORTHERN])
@@ -61,11 +64,9 @@ def test_they_also_finish_a_hand_under_rules_that_they_never_saw(
     assert len(choices(player, preset, 3)) > 10
 
 
-def test_a_run_that_the_release_began_carries_on(
-    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
-) -> None:
+def test_a_run_that_1_0_0_began_carries_on(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(trainer, "CURVE_HANDS", 20)
-    with np.load(RELEASE / "weights.npz") as released:
+    with np.load(FIRST_RELEASE / "weights.npz") as released:
         arrays = {
             f"{name}_{part}": (weights * (part == "weights")).astype(np.float32)
             for name, weights in released.items()
@@ -82,6 +83,22 @@ def test_a_run_that_the_release_began_carries_on(
     progress = {"seed": 1, "curve": [{"step": 500, **dict.fromkeys(figures, 0.5)}]}
     np.savez(tmp_path / "checkpoint.npz", progress=np.array(json.dumps(progress)), **arrays)
     resumed = Trainer(tmp_path, seed=1, steps=501)
-    assert all(map(np.array_equal, resumed.weights, Weights.load(RELEASE / "weights.npz")))
+    assert all(map(np.array_equal, resumed.weights, Weights.load(FIRST_RELEASE / "weights.npz")))
     assert list(resumed.run()) == [501]
     assert Trainer(tmp_path, seed=1, steps=501).step == 501
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+@pytest.mark.parametrize(
+    ("preset", "file"),
+    [
+        (Preset.CLASSIC, "weights.npz"),
+        (Preset.SOUTHERN, "weights.npz"),
+        (Preset.COUNTING, "house_weights.npz"),
+        (Preset.NORTHERN, "house_weights.npz"),
+    ],
+)
+def test_the_weights_of_1_1_0_play_as_they_did(preset: Preset, file: str, seats: int) -> None:
+    player = NetworkPlayer(Weights.load(SECOND_RELEASE / file))
+    recorded = json.loads((SECOND_RELEASE / "moves.json").read_text())[f"{preset.name} {seats}"]
+    assert unsearched(choices(player, preset, seats)) == unsearched(recorded)
