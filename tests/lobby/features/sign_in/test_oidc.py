@@ -107,14 +107,15 @@ async def test_made_up_key_ids_do_not_flood_the_issuer(world, issuer):
 
 
 async def test_a_sign_in_that_arrives_during_a_fetch_uses_its_keys(world, issuer):
-    await sign_in(world.stranger(), issuer.token())
+    for _ in world.replicas:  # Each fetches for itself, so the rest is done on the last.
+        await sign_in(person := world.stranger(), issuer.token())
     fetches = issuer.key_fetches
     issuer.publish("second")
     issuer.dripping = True
     sign_ins = []
     for subject in ("an", "binh"):
         token = issuer.token(subject, key_id="second")
-        sign_ins.append(asyncio.create_task(sign_in(world.stranger(), token)))
+        sign_ins.append(asyncio.create_task(sign_in(person, token)))
         await asyncio.sleep(1.2 if subject == "an" else 0.2)  # Fetches are a second apart.
     issuer.dripping = False
     await asyncio.gather(*sign_ins)
