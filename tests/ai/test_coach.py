@@ -20,10 +20,8 @@ from tienlen_ai.coach import review
 from tienlen_ai.coach.analysis import Analysis
 from tienlen_ai.coach.reasons import find_reason
 from tienlen_ai.coach.verdict import Grade, Reason
-from tienlen_ai.network_player import NetworkPlayer
 from tienlen_rules import PASS, Play, Preset, Rules
 
-NETWORK = NetworkPlayer()
 SOUTHERN = Rules.resolve(Preset.SOUTHERN, 2, instant_wins=False)
 RIVAL = "4D 5D 6H 7H 8H 9H 10C JC QC KD KH AC AH"
 
