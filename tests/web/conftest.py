@@ -137,3 +137,22 @@ async def bot(lobby):
             return client
 
         yield sign_in
+
+
+@pytest.fixture
+def deal_to(bot, site):
+    """Seats a tab's player against the computer with set cards, and waits for their first turn.
+
+    A test that needs a certain position starts here, since some shuffles would never bring it.
+    """
+
+    async def deal(tab, mine, computers, *, leader):
+        await tab.go_online("Định Sẵn")
+        client, cards = await bot(tab), tienlen.parse_deal([mine, computers], leader=leader)
+        table = await client.play_computer(seats=2, computer_pace=0, set_deals=[cards])
+        await client.ready(table)
+        await tab.page.goto(f"{site}#/table/{table.id}")
+        await expect(tab.page.locator(".dock.my-turn")).to_be_visible()
+        return client
+
+    return deal

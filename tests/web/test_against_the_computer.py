@@ -63,11 +63,9 @@ async def test_a_hand_is_played_by_keyboard_alone(open_tab):
     await tab.sees(VERIFIED)
 
 
-async def test_play_is_offered_only_for_a_legal_selection(open_tab):
+async def test_play_is_offered_only_for_a_legal_selection(open_tab, deal_to):
     tab = await open_tab()
-    await tab.play_computer("2")
-    while not await tab.next_move():
-        await tab.click_move([])
+    await deal_to(tab, "3H 4S 6D 10C QS 2H", "5C 7D 9H", leader=1)
     held = await tab.held()
     await expect(tab.button("Play")).to_be_disabled()
 

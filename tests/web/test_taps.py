@@ -42,22 +42,13 @@ async def phone(open_tab, site):
     return tab
 
 
-async def test_a_double_tap_on_pass_passes_once(phone, bot):
-    await phone.play_computer("2")
-    while not await phone.page.locator(".pile:not(.won) .depth-0").count() or not (
-        await phone.page.locator(".dock.my-turn").count()
-    ):
-        cards = await phone.next_move()
-        if not await phone.page.locator(".pile:not(.won) .depth-0").count():
-            await phone.click_move(cards)
-    client = await bot(phone)
-
-    async def passes():
-        moves = (await client.table(phone.table_id())).view.state.moves
-        return sum(made.seat == 0 and made.move.HasField("pass_turn") for made in moves)
-
+async def test_a_double_tap_on_pass_passes_once(phone, deal_to):
+    # The computer leads again at once, so the second tap finds another play to pass on.
+    client = await deal_to(phone, "3S 2H", "5C 7D 9H JS KC", leader=1)
     assert await double_tap(phone, phone.button("Pass")) == ["Pass"]
-    assert await passes() == 1
+    await expect(phone.button("Pass")).to_be_enabled()
+    moves = (await client.table(phone.table_id())).view.state.moves
+    assert [made.seat for made in moves] == [1, 0, 1]
 
 
 async def test_a_double_tap_on_deal_or_next_hand_does_that_alone(phone):

@@ -43,44 +43,30 @@ async def test_a_drag_selects_or_unselects_the_cards_that_it_crosses(open_tab):
     await assert_selected(tab, held[:3])
 
 
-async def test_a_swipe_up_plays_only_a_legal_selection(open_tab):
+async def test_a_swipe_up_plays_only_a_legal_selection(open_tab, deal_to):
     tab = await open_tab(**PHONE)
-    await tab.play_computer("2")
-    while not (cards := await tab.next_move()):
-        await tab.click_move([])
-    held = await tab.held()
+    await deal_to(tab, "3S 4C 5D 9H KS", "6C 8D JH", leader=0)
 
     async def swipe_up(card):
         x, y = await tab.centre_of(tab.card(card))
         await stroke(tab, (x, y), (x, y - 30), (x + 5, y - 90))
 
-    await tab.card(held[0]).tap()
-    await swipe_up(held[-1])
+    await tab.card("3S").tap()
+    await swipe_up("KS")
     await tab.sees("Those cards do not make a play.")
-    await assert_selected(tab, [held[0], held[-1]])
-    for card in (held[0], held[-1], *cards[1:]):
+    await assert_selected(tab, ["3S", "KS"])
+    for card in ("3S", "KS", "4C", "5D"):
         await tab.card(card).tap()
-    await swipe_up(cards[0])
-    await expect(tab.page.locator(".hand button")).to_have_count(len(held) - len(cards))
+    await swipe_up("3S")
+    await expect(tab.page.locator(".hand button")).to_have_count(2)
+    assert await tab.held() == ["9H", "KS"]
 
 
-async def until_only_a_pass(tab):
-    while (cards := await tab.next_move()) is not None:
-        if not cards:
-            return
-        await tab.click_move(cards)
-    await tab.button("Next hand").click()
-    await tab.held()
-    await until_only_a_pass(tab)
-
-
-async def test_the_automatic_pass_is_off_until_asked_for_and_then_waits(open_tab, bot):
+async def test_the_automatic_pass_is_off_until_asked_for_and_then_waits(open_tab, deal_to):
     tab = await open_tab()
     await tab.page.clock.install()
     await tab.page.reload()
-    await tab.play_computer("2")
-    await until_only_a_pass(tab)
-    client = await bot(tab)
+    client = await deal_to(tab, "3S 4C", "6C 8D 10H QS", leader=1)
     turn = (await client.table(tab.table_id())).turn
     await tab.page.clock.run_for(6000)
     await tab.sees("Nothing you hold beats that. Pass.")
