@@ -58,6 +58,8 @@ class Tab:
     async def centre_of(self, control):
         """Once it can be tapped."""
         await control.click(trial=True)
+        # The page sees even a trial, and would take the next tap for the second half of it.
+        await expect(self.page.locator("html.settling")).to_have_count(0)
         box = await control.bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 

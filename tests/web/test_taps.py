@@ -12,8 +12,8 @@ from tests.web.tab import PHONE
 pytestmark = pytest.mark.system
 
 
-async def double_tap(tab, control):
-    """Gives the controls that the taps reached.
+async def double_tap(tab, control, then):
+    """Taps `control`, and then the place of `then`. Gives what each tap reached, or None.
 
     The page's clock is held, so that the taps are 300 ms apart however slow this machine is.
     """
@@ -29,9 +29,11 @@ async def double_tap(tab, control):
     await tab.page.touchscreen.tap(*place)
     await tab.page.clock.run_for(300)
     await asyncio.sleep(1)  # For the server to answer, and the page to change under the finger.
-    await tab.page.touchscreen.tap(*place)
+    box = await then.bounding_box()
+    await tab.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    await tab.page.wait_for_function("() => reached.length === 2", polling=50)
     await tab.page.clock.resume()
-    return [name for name in await tab.page.evaluate("reached") if name is not None]
+    return await tab.page.evaluate("reached")
 
 
 @pytest.fixture
@@ -45,7 +47,7 @@ async def phone(open_tab, site):
 async def test_a_double_tap_on_pass_passes_once(phone, deal_to):
     # The computer leads again at once, so the second tap finds another play to pass on.
     client = await deal_to(phone, "3S 2H", "5C 7D 9H JS KC", leader=1)
-    assert await double_tap(phone, phone.button("Pass")) == ["Pass"]
+    assert await double_tap(phone, phone.button("Pass"), phone.button("Pass")) == ["Pass", None]
     await expect(phone.button("Pass")).to_be_enabled()
     moves = (await client.table(phone.table_id())).view.state.moves
     assert [made.seat for made in moves] == [1, 0, 1]
@@ -54,12 +56,13 @@ async def test_a_double_tap_on_pass_passes_once(phone, deal_to):
 async def test_a_double_tap_on_deal_or_next_hand_does_that_alone(phone):
     await phone.button("Customise").tap()
     await phone.choose("2")
-    assert await double_tap(phone, phone.button("Deal")) == ["Deal"]
+    back = phone.link("Back to the lobby")
+    assert await double_tap(phone, phone.button("Deal"), back) == ["Deal", None]
     await phone.held()
     await phone.from_menu("Resign")
-    assert await double_tap(phone, phone.button("Next hand")) == ["Next hand"]
+    assert await double_tap(phone, phone.button("Next hand"), back) == ["Next hand", None]
     await expect(phone.page.get_by_role("heading", level=1)).to_contain_text("Hand 2")
-    await phone.link("Back to the lobby").tap()
+    await back.tap()
     await expect(phone.link("Resume")).to_have_count(1)
 
 
