@@ -4,7 +4,8 @@ import pytest
 from playwright.async_api import expect
 
 from tests.android.player import kotlin_player
-from tests.web.opponents import longest_play, meanwhile, table_where
+from tests.web.opponents import meanwhile, table_where
+from tienlen import parse_deal
 from tienlen.v1.table_pb2 import EMOTE_WOW
 
 pytestmark = pytest.mark.system
@@ -113,24 +114,20 @@ async def test_emotes_disconnection_and_leaving_show_at_the_table(open_tab, bot,
 
 async def test_a_spectator_sees_no_hand_and_a_cut_is_announced(open_tab, bot, site):
     first, second = await bot("Đông"), await bot("Tây")
-    table = await first.create_private_table(seats=2)
+    deal = parse_deal(["5H 2S", "4S 4C 4D 4H 9D"], leader=0)
+    table = await first.create_private_table(seats=2, set_deals=[deal])
     await second.join_private_table(table.code)
     tab = await open_tab(f"{site}#/join/{table.code}")
     await tab.page.get_by_label("Only watch").check()
     await tab.join_as("Xem")
 
-    async def until_a_cut(now, moves):
-        """Lead the highest single and answer with the most cards, so that twos meet bombs."""
-        if any(made.cut for made in now.view.state.moves):
-            await asyncio.Future()
-        if now.view.state.HasField("to_beat"):
-            return longest_play(now, moves)
-        return max(moves, key=lambda move: (-len(move.play.cards), move.play.cards[0]))
+    for one in (first, second):
+        await one.ready(table)
+    for one, cards in [(first, "2S"), (second, "4S 4C 4D 4H")]:
+        await one.move(await one.table(table.id), cards)
 
-    playing = (one.play(table.id, until_a_cut, hands=None) for one in (first, second))
-    async with meanwhile(asyncio.gather(*playing)):
-        await expect(tab.page.locator(".cut")).to_contain_text("Chặt!")
-        await expect(tab.page.get_by_role("log")).to_contain_text("cuts with")
-        await tab.sees("You are watching")
-        await expect(tab.page.locator(".backs")).to_have_count(2)
-        await expect(tab.page.locator(".hand")).to_have_count(0)
+    await expect(tab.page.locator(".cut")).to_contain_text("Chặt!")
+    await expect(tab.page.get_by_role("log")).to_contain_text("cuts with")
+    await tab.sees("You are watching")
+    await expect(tab.page.locator(".backs")).to_have_count(2)
+    await expect(tab.page.locator(".hand")).to_have_count(0)
