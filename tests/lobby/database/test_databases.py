@@ -114,7 +114,8 @@ async def test_notifications_alone_carry_a_hand_between_replicas_on_a_bounded_po
 
 
 @pytest.mark.system
-async def test_a_frozen_replica_cannot_wedge_a_table(postgres, logs):
+async def test_a_frozen_replica_cannot_wedge_a_table(postgres, logs, monkeypatch):
+    monkeypatch.undo()  # Here a stall is not forgiven.
     async with running_world(postgres.new_database(), turn_seconds=600) as world:
         table_id, people = await dealt_challenge(world)
         mover, _ = await on_turn(table_id, people)
