@@ -58,6 +58,15 @@ def test_a_ladder_of_friends_is_looked_up_by_player(database, season_id):
     assert any("(player_id=?" in step for step in plan(database, page) if "ratings" in step)
 
 
+@pytest.mark.parametrize("upwards", [False, True])
+@pytest.mark.parametrize("kind", [{}, {"season_id": "now"}, {"season_id": "past", "frozen": True}])
+def test_a_later_page_of_a_ladder_starts_at_its_place_and_sorts_nothing(database, kind, upwards):
+    ladders = MODULES["ladders"]
+    steps = plan(database, ladders._page(ladders.Ladder(2, **kind), upwards=upwards, later=True))
+    assert re.search(r"value,player_id\)[<>]", steps[0]), steps
+    assert not [step for step in steps if "TEMP B-TREE" in step], steps
+
+
 @pytest.mark.parametrize("name", sorted(STATEMENTS.keys() - COUNTS))
 def test_a_statement_goes_by_an_index(database, name):
     steps = plan(database, STATEMENTS[name])

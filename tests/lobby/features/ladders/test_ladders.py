@@ -54,6 +54,21 @@ async def test_the_rows_around_a_player_have_the_ranks_that_they_have_from_the_t
     assert await listed(await world.guest(), around_me=True, without_bots=without_bots) == everyone
 
 
+async def test_a_season_is_read_in_pages_from_the_top_or_from_a_player(world, people):
+    dates = {"name": "Tết", "end_time": world.in_seconds(3600)}
+    season = (await (await world.staff()).ScheduleSeason(**dates)).season
+    columns = "player_id, seats, mu, sigma, value, hands, established"
+    await world.sql(
+        f"INSERT INTO season_ratings (season_id, {columns}) "
+        f"SELECT '{season.id}', {columns} FROM ratings WHERE hands > 0"
+    )
+    established = list(zip(RANKS, [each.id for each in people], strict=True))[:7]
+    assert await listed(people[0], season_id=season.id, page_size=2) == established
+    for n, person in enumerate(people[:7]):
+        around = await listed(person, season_id=season.id, around_me=True, page_size=3)
+        assert around == established[max(0, n - 1) :]
+
+
 @pytest.mark.settings(bots_on_ladders=False)
 async def test_an_operator_can_keep_bots_off_the_ladder(people):
     assert [rank for rank, _ in await listed(people[0])] == [1, 2, 2, 4, 5, 5, 7, 8]

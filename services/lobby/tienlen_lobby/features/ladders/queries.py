@@ -59,6 +59,14 @@ class Ladder(NamedTuple):
         return season_ratings if self.season_id else ratings
 
     @property
+    def shared_parts(self) -> int:
+        """How many leading parts of the key all its rows share: a season lists the established.
+
+        A page must not compare those, or SQLite would sort all the rows beyond its place.
+        """
+        return 1 if self.season_id else 0
+
+    @property
     def parameters(self) -> dict[str, object]:
         return {"at_seats": self.seats, "season": self.season_id, "only": self.only}
 
@@ -112,6 +120,7 @@ def _page(ladder: Ladder, *, upwards: bool, later: bool) -> Select[*tuple[Any, .
         .join(players, players.c.id == table.c.player_id)
         .where(_on(ladder), _qualified(ladder), ~_left_out(ladder))
     )
+    key = key[ladder.shared_parts :]
     if later:
         found = found.where(tuple_(*key) > place(key) if upwards else tuple_(*key) < place(key))
     order = (each if upwards else each.desc() for each in key)
@@ -123,7 +132,8 @@ async def page(
 ) -> Sequence[Row]:
     """(`established`, `value`, `player_id`, `hands`, and `rank` if it is frozen) of each."""
     statement = _page(ladder.shape, upwards=upwards, later=after is not None)
-    return await db.rows(statement, most=limit, **ladder.parameters, **place_values(after))
+    start = place_values(after and after[ladder.shared_parts :])
+    return await db.rows(statement, most=limit, **ladder.parameters, **start)
 
 
 async def row_of(db: Connection, ladder: Ladder, player_id: str) -> Row | None:
