@@ -90,7 +90,7 @@ async def open_tab(browser, site):
     ):
         def note(line):
             if line.type == "error" and not (outage and "net::ERR_" in line.text):
-                faults.append(line.text)
+                faults.append(f"{line.text} at {line.location['url']}")
 
         def watch(request):
             leaving = request.is_navigation_request() and request.url.startswith(tuple(providers))

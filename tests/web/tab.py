@@ -25,6 +25,11 @@ TURN_OR_END = """(answered) => {
 }"""
 
 
+async def another_page(route):
+    """Stands in for a page that is not ours. Its icon keeps the browser from asking for one."""
+    await route.fulfill(content_type="text/html", body='<link rel="icon" href="data:,">Elsewhere')
+
+
 def choose_move(seen):
     """The cards to play, or none to pass, given what `TURN_OR_END` saw."""
     hand = parse_hand(" ".join(seen["held"]))

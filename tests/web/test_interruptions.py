@@ -5,6 +5,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.web.opponents import table_where
+from tests.web.tab import another_page
 
 pytestmark = pytest.mark.system
 
@@ -56,7 +57,7 @@ async def test_a_page_in_the_back_forward_cache_drops_its_stream_and_resumes(ope
 
     # Playwright loses track of a page that comes back from the cache, so speak to Chromium itself.
     chromium = await tab.page.context.new_cdp_session(tab.page)
-    await tab.page.route("**/elsewhere", lambda route: route.fulfill(body="Another page."))
+    await tab.page.route("**/elsewhere", another_page)
     await tab.page.goto(f"{site}elsewhere")
     await table_where(host, table.id, lambda now: now.seats[1].disconnected)
     await host.rename("Hà Mới")

@@ -13,7 +13,7 @@ import tienlen
 from tests.lobby.issuer import Issuer
 from tests.web.accounts import another_lobby, open_account, plays_as, saved_names, site_of
 from tests.web.chromium import INSECURE_HOST
-from tests.web.tab import PHONE
+from tests.web.tab import PHONE, another_page
 
 pytestmark = pytest.mark.system
 
@@ -250,9 +250,9 @@ async def test_a_refusal_or_an_outage_at_the_provider_changes_nothing(
 
 async def at_the_provider(tab, issuer):
     """Stops the tab on a page of the provider's, and gives the query that it came with."""
-    await tab.page.route(f"{issuer.url}/authorize*", lambda route: route.fulfill(body="Who?"))
+    await tab.page.route(f"{issuer.url}/authorize*", another_page)
     await tab.button("Sign in with Sen").click()
-    await tab.sees("Who?")
+    await tab.sees("Elsewhere")
     await tab.page.unroute_all()
     return dict(parse_qsl(urlsplit(tab.page.url).query))
 
