@@ -30,6 +30,12 @@ async def another_page(route):
     await route.fulfill(content_type="text/html", body='<link rel="icon" href="data:,">Elsewhere')
 
 
+async def centre_now(control):
+    """Whether or not it can be tapped."""
+    box = await control.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 def choose_move(seen):
     """The cards to play, or none to pass, given what `TURN_OR_END` saw."""
     hand = parse_hand(" ".join(seen["held"]))
@@ -65,8 +71,7 @@ class Tab:
         await control.click(trial=True)
         # The page sees even a trial, and would take the next tap for the second half of it.
         await expect(self.page.locator("html.settling")).to_have_count(0)
-        box = await control.bounding_box()
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        return await centre_now(control)
 
     async def stop_the_clock(self):
         """An installed clock cannot be stopped at a moment that has passed, so this aims ahead."""

@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import Error, expect
 
 from tests.web.opponents import table_where
-from tests.web.tab import PHONE
+from tests.web.tab import PHONE, centre_now
 
 pytestmark = pytest.mark.system
 
@@ -29,8 +29,7 @@ async def double_tap(tab, control, then):
     await tab.page.touchscreen.tap(*place)
     await tab.page.clock.run_for(300)
     await asyncio.sleep(1)  # For the server to answer, and the page to change under the finger.
-    box = await then.bounding_box()
-    await tab.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    await tab.page.touchscreen.tap(*await centre_now(then))
     await tab.page.wait_for_function("() => reached.length === 2", polling=50)
     await tab.page.clock.resume()
     return await tab.page.evaluate("reached")
